@@ -86,6 +86,9 @@ class Table:
         if not self.records:
             raise self.error("no_records", "there are no records")
         self._header = list(dict.fromkeys(name for record in self.records for name in record.fields))
+        self.missing_names = {
+            name for name in columns.names.values() if column_key(name) not in column_keys(self._header)
+        }
         self._names = self._match(columns.names)
         self.day_first = self._detect_day_first() if columns.day_first is None else columns.day_first
 

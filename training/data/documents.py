@@ -62,7 +62,7 @@ class DocumentReader:
 
     def side(self, record: Record, values: Mapping[str, Any], side: str) -> Document:
         """One article of a pair. Equal texts are one document, whichever rows they are in."""
-        own = {role: values[key] for role in ARTICLE_ROLES if (key := f"{role}_{side}") in values}
+        own = {role: values[name] for role in ARTICLE_ROLES if (name := f"{role}_{side}") in values}
         if isinstance(nested := own.get("text"), dict) and "value" not in nested:
             del own["text"]
             cells = filled_cells(nested)

@@ -41,17 +41,19 @@ def _read(path: Path, columns: Columns) -> tuple[list[Document], Pairs | None, b
     articles_file, pairs_file = (
         (_find(path, "articles"), _find(path, "pairs")) if path.is_dir() else (path, None)
     )
-    main_file = articles_file or pairs_file
-    if not main_file:
+    if not articles_file and not pairs_file:
         raise InputError(
             "no_records", f"{path} has no file named articles or pairs, such as articles.jsonl or pairs.csv"
         )
-    reader = DocumentReader(Table(main_file, columns))
+    tables = [Table(file, columns) for file in (articles_file, pairs_file) if file]
+    for name in sorted(set.intersection(*(table.missing_names for table in tables))):
+        log.warning("%s has no column `%s`, so the --column that names it is not used", path, name)
+    reader = DocumentReader(tables[0])
     if reader.table.has("text_a", "text_b", "title_a", "title_b"):
         return *pairs_of_texts(reader), reader.has_splits
     documents = reader.articles()
     if articles_file and pairs_file:
-        pair_reader = DocumentReader(Table(pairs_file, columns))
+        pair_reader = DocumentReader(tables[1])
         are_split = reader.has_splits or pair_reader.has_splits
         return *pairs_of_ids(pair_reader, documents, reader.has_splits), are_split
     _check_labels(documents, reader.table)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import comb
 
+from app.tasks import Task
 from training.data.dataset import Dataset, Document, Pair, Split
 from training.data.pairing import POSITIVES_PER_EVENT
 from training.data.partitions import Link, Shares, connected_groups, cut_in_order, grow_regions
@@ -14,6 +15,7 @@ from training.data.sufficiency import FEWEST_PER_CLASS
 
 # Small data gives more to `valid`, and at last does without `test`.
 _PLANS: tuple[Shares, ...] = ({"test": 0.15, "valid": 0.15}, {"test": 0.2, "valid": 0.25}, {"valid": 0.3})
+_VALID_ONLY_PLANS: tuple[Shares, ...] = ({"valid": 0.15}, {"valid": 0.3})
 _SHUFFLES = 20
 _LARGEST_WHOLE_GROUP = 0.5  # of all pairs
 
@@ -27,11 +29,11 @@ def split_articles(dataset: Dataset, seed: int) -> Dataset:
     """For articles whose pairs are yet to be made from their labels."""
     documents = dataset.documents
     groups = connected_groups(len(documents), _inseparable(documents))
-    attempts = _attempts(documents, groups, Counter(groups), random.Random(seed))
+    attempts = _attempts(documents, groups, Counter(groups), _PLANS, random.Random(seed))
     return moved(dataset, _best(dataset, attempts, lambda placement: _possible_pairs(documents, placement)))
 
 
-def split_pairs(dataset: Dataset, seed: int) -> Dataset:
+def split_pairs(dataset: Dataset, seed: int, plans: Sequence[Shares] = _PLANS) -> Dataset:
     """For given pairs. They are all kept, unless they chain the articles into one group."""
     documents, rng = dataset.documents, random.Random(seed)
     index = {document.id: position for position, document in enumerate(documents)}
@@ -47,10 +49,10 @@ def split_pairs(dataset: Dataset, seed: int) -> Dataset:
         whole = connected_groups(len(documents), [*_inseparable(documents), *links])
         weights = Counter(whole[a] for a, _ in links)
         if max(weights.values()) <= _LARGEST_WHOLE_GROUP * len(links):
-            yield from _attempts(documents, whole, weights, rng)
+            yield from _attempts(documents, whole, weights, plans, rng)
         events = connected_groups(len(documents), [*_inseparable(documents), *same_event])
         between = [(events[a], events[b]) for a, b in links]
-        yield from _attempts(documents, events, Counter(events), rng, between)
+        yield from _attempts(documents, events, Counter(events), plans, rng, between)
 
     def count(placement: _Placement) -> dict[str, Counter[tuple[Split, bool]]]:
         counts: dict[str, Counter[tuple[Split, bool]]] = {task: Counter() for task in dataset.pairs}
@@ -66,6 +68,27 @@ def split_pairs(dataset: Dataset, seed: int) -> Dataset:
             *(dataset.name, lost, len(links)),
         )
     return result
+
+
+def ensure_validation(datasets: Sequence[Dataset], task: Task, seed: int) -> list[Dataset]:
+    """If no data set has `valid` pairs for the task, each gives up a part of its `train` split."""
+    if any(dataset.pairs_in(task, "valid") for dataset in datasets):
+        return list(datasets)
+    return [_hold_out(dataset, seed) if dataset.pairs_in(task, "train") else dataset for dataset in datasets]
+
+
+def _hold_out(dataset: Dataset, seed: int) -> Dataset:
+    log.warning("%s has no valid split, so a part of its train split is held out", dataset.name)
+    pairs = {task: train for task in dataset.pairs if (train := dataset.pairs_in(task, "train"))}
+    part = split_pairs(Dataset(dataset.name, dataset.documents_in("train"), pairs), seed, _VALID_ONLY_PLANS)
+    return Dataset(
+        dataset.name,
+        part.documents + [document for document in dataset.documents if document.split != "train"],
+        {
+            task: part.pairs.get(task, []) + [pair for pair in old if pair.split != "train"]
+            for task, old in dataset.pairs.items()
+        },
+    )
 
 
 def moved(dataset: Dataset, placement: Sequence[Split]) -> Dataset:
@@ -98,17 +121,18 @@ def _attempts(
     documents: Sequence[Document],
     groups: Sequence[int],
     weights: Mapping[int, int],
+    plans: Sequence[Shares],
     rng: random.Random,
     links: Sequence[Link] = (),
 ) -> Iterator[_Attempt]:
     """Ways to place the groups, best first. `links` are the pairs that a split may cut."""
     names = sorted(set(groups))
     by_time = _by_time(documents, groups)
-    for shares in _PLANS:
+    for shares in plans:
         if by_time:
             places = cut_in_order(by_time, weights, shares)
             yield [places.get(group, "train") for group in groups], shares, True
-    for shares in _PLANS:
+    for shares in plans:
         for _ in range(_SHUFFLES):
             order = rng.sample(names, len(names))
             places = grow_regions(order, links, shares) if links else cut_in_order(order, weights, shares)

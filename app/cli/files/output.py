@@ -13,7 +13,10 @@ from app.errors import InputError
 
 @contextmanager
 def write_atomically(path: Path) -> Iterator[TextIO]:
-    """A UTF-8 stream that replaces `path` only if the block ends well. Raises InputError."""
+    """A UTF-8 stream that replaces `path` only if the block ends well. Raises InputError.
+
+    Bytes go to the stream's `buffer`.
+    """
     try:
         if path.exists() and not path.is_file():
             # A pipe or a device such as /dev/stdout must be written to, not replaced.
