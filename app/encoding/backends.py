@@ -1,0 +1,64 @@
+"""Chooses the back end for an encoder and a device. Each is imported only when chosen."""
+
+import re
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from app.cpus import usable_cpus
+from app.encoding.encoder import DEFAULT_ENCODER, Encoder, EncoderSpec
+from app.errors import InputError, SetupError
+
+_DEVICE = re.compile(r"auto|cpu|torch-cpu|mps|cuda(:\d+)?")
+
+
+def open_encoder(
+    spec: EncoderSpec, device: str = "auto", half: bool = False, threads: int | None = None
+) -> Encoder:
+    if not _DEVICE.fullmatch(device):
+        raise InputError(
+            "unknown_device", f"unknown device {device!r}; use auto, cpu, cuda, cuda:N, mps or torch-cpu"
+        )
+    threads = threads or usable_cpus()
+    if device == "auto":
+        device = _best_device()
+    if device == "cpu" and spec.onnx:
+        from app.encoding.onnx_encoder import OnnxEncoder
+
+        return OnnxEncoder(spec.onnx, threads)
+    _require_torch(f"the encoder {spec.name}" if device == "cpu" else f"the device {device}")
+    from app.encoding.torch_encoder import TorchEncoder
+
+    return TorchEncoder(spec.torch, device.removeprefix("torch-"), half, threads)
+
+
+def resolve_encoder(name: str) -> EncoderSpec:
+    if name in (DEFAULT_ENCODER.name, DEFAULT_ENCODER.name.partition("/")[2]):
+        return DEFAULT_ENCODER
+    _require_torch(f"the encoder {name}")
+    from app.encoding.torch_encoder import describe_encoder
+
+    return describe_encoder(name)
+
+
+def _best_device() -> str:
+    if not _has_torch() or not _may_have_gpu():
+        return "cpu"
+    from app.encoding.torch_encoder import best_gpu
+
+    return best_gpu() or "cpu"
+
+
+def _may_have_gpu() -> bool:
+    """A look for a driver first, because importing torch costs seconds and hundreds of megabytes."""
+    drivers = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")  # NVIDIA, AMD, WSL
+    return sys.platform != "linux" or any(Path(driver).exists() for driver in drivers)
+
+
+def _has_torch() -> bool:
+    return find_spec("sentence_transformers") is not None
+
+
+def _require_torch(needer: str) -> None:
+    if not _has_torch():
+        raise SetupError("torch_missing", f'{needer} needs the torch extra: pip install ".[torch]"')

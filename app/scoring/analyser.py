@@ -1,0 +1,96 @@
+"""Analyses articles through the cache, and measures pairs of them. Training and serving both use it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from app import metrics
+from app.encoding.cache import Cache
+from app.encoding.encoder import Embedder, Vectors, window
+from app.scoring.analysis import Analysis, analyse
+from app.scoring.features import AnalysedPair
+from app.scoring.lexicon import Lexicon
+from app.scoring.shared_text import without_shared_boilerplate
+from app.scoring.terms import Floats, Table
+from app.scoring.tfidf import Vocabulary
+from app.text.article import Article
+from app.text.boilerplate import Story
+from app.work import checkpoint
+
+_HITS = metrics.CACHE_LOOKUPS.labels("analysis", "hit")
+_MISSES = metrics.CACHE_LOOKUPS.labels("analysis", "miss")
+_ANALYSIS_SECONDS = metrics.STAGE_SECONDS.labels("analyse")
+_EMBEDDING_SECONDS = metrics.STAGE_SECONDS.labels("embed")
+
+
+class Analyser:
+    def __init__(self, lexicon: Lexicon, vocabulary: Vocabulary, embedder: Embedder, cache: Cache) -> None:
+        self.lexicon = lexicon
+        self.vocabulary = vocabulary
+        self._embedder = embedder
+        self._cache = cache
+
+    def analyse(self, article: Article) -> Analysis:
+        """Raises InputError for an article without words."""
+        key = (self.lexicon, article.digest())
+        analysis: Analysis | None = self._cache.get(key)
+        (_HITS if analysis else _MISSES).inc()
+        if analysis is None:
+            checkpoint()
+            with _ANALYSIS_SECONDS.time():
+                analysis = analyse(article.content(), self.lexicon)
+            self._cache.put(key, analysis, analysis.nbytes)
+        if article.has_bad_date:
+            return replace(analysis, warnings=(*analysis.warnings, "bad_date"))
+        return replace(analysis, published=article.published) if article.published else analysis
+
+    def trimmed(self, pairs: Sequence[AnalysedPair]) -> list[AnalysedPair]:
+        """The pairs, with any boilerplate that both sides carry taken out."""
+        return [
+            (self._retold(a, stories[0]), self._retold(b, stories[1]))
+            if (stories := without_shared_boilerplate(a, b, self.lexicon))
+            else (a, b)
+            for a, b in pairs
+        ]
+
+    def embeddings(self, analyses: Sequence[Analysis], max_tokens: int) -> Vectors:
+        return self._embed([analysis.opening for analysis in analyses], max_tokens)
+
+    def embedding_cosines(self, pairs: Sequence[AnalysedPair], max_tokens: int) -> Floats:
+        return pair_cosines(self.embeddings([side for pair in pairs for side in pair], max_tokens))
+
+    def paper_cosines(self, pairs: Sequence[AnalysedPair], max_tokens: int) -> tuple[Floats, Floats]:
+        """The TF-IDF and embedding cosines of the whole texts, boilerplate and all."""
+        texts = [side.content.whole for pair in pairs for side in pair]
+        vectors = {text: self._paper_vector(text) for text in dict.fromkeys(texts)}
+        tfidf = [vectors[a].overlap(vectors[b])[0, 0] for a, b in zip(texts[::2], texts[1::2], strict=True)]
+        embeddings = self._embed([window(text, max_tokens) for text in texts], max_tokens)
+        return np.minimum(np.array(tfidf, dtype=np.float32), 1), pair_cosines(embeddings)
+
+    def _embed(self, texts: Sequence[str], max_tokens: int) -> Vectors:
+        with _EMBEDDING_SECONDS.time():
+            return self._embedder.embed(texts, max_tokens)
+
+    def _paper_vector(self, text: str) -> Table:
+        key = (self.vocabulary, Article.of(text=text).digest())
+        vector: Table | None = self._cache.get(key)
+        if vector is None:
+            checkpoint()
+            vector = self.vocabulary.vector(text)
+            self._cache.put(key, vector, vector.nbytes + 500)
+        return vector
+
+    def _retold(self, analysis: Analysis, story: Story) -> Analysis:
+        key = (self.lexicon, "trimmed", Article((story.title,), story.sentences).digest())
+        trimmed: Analysis | None = self._cache.get(key)
+        if trimmed is None:
+            checkpoint()
+            trimmed = analyse(analysis.content, self.lexicon, story)
+            self._cache.put(key, trimmed, trimmed.nbytes)
+        return replace(trimmed, content=analysis.content, published=analysis.published)
+
+
+def pair_cosines(vectors: Vectors) -> Floats:
+    """Of unit vectors laid out a, b, a, b."""
+    return np.asarray(np.clip((vectors[::2] * vectors[1::2]).sum(axis=1), -1, 1))

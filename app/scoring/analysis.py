@@ -1,0 +1,94 @@
+"""Everything that scoring needs from one article, computed once."""
+
+import sys
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from numpy.typing import NDArray
+
+from app.encoding.encoder import window
+from app.scoring.lexicon import Lexicon
+from app.scoring.terms import Table, tables_of
+from app.text.article import Content
+from app.text.boilerplate import Story, story_of
+from app.text.dates import Published
+from app.text.words import Kind, tokens_of
+
+READ_CHARS = 30_000  # about 5,000 words
+READ_TITLE_CHARS = 1000
+WIDEST_WINDOW = 128  # tokens; no hybrid model reads more
+_SHORT_TEXT_TERMS = 12
+_TERMS_TO_JUDGE_LANGUAGE = 60
+_SHORTEST_TRACKED_SENTENCE = 25  # characters
+_FIXED_BYTES = 1500
+
+WarningCode = Literal["truncated", "title_only", "short_text", "not_english", "only_boilerplate", "bad_date"]
+WARNING_MESSAGES: dict[WarningCode, str] = {
+    "truncated": f"only the first {READ_CHARS:,} characters of the text "
+    f"and {READ_TITLE_CHARS:,} of the title were read",
+    "title_only": "the article has a title but no text of its own, so there are few details to compare",
+    "short_text": "the text is very short, so there are few details to compare",
+    "not_english": "the article does not look like English, the only language that the model was trained on",
+    "only_boilerplate": "the article has only a generic title or a site's notices, which name no event",
+    "bad_date": "the publication date is unreadable or implausible, and was ignored",
+}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Analysis:
+    content: Content  # the part that was read
+    opening: str  # what the transformer reads
+    terms: Table
+    phrases: Table
+    sentence_keys: frozenset[int]  # valid in this process only
+    length: int  # terms, with repeats
+    warnings: tuple[WarningCode, ...]
+    published: Published | None = None
+
+    @property
+    def is_generic(self) -> bool:
+        """Could stand for any event, so it must not link articles into a story."""
+        return "only_boilerplate" in self.warnings
+
+    @property
+    def nbytes(self) -> int:
+        parts = (self.content.title, self.content.text, self.opening, self.sentence_keys)
+        keys = 36 * len(self.sentence_keys)
+        return _FIXED_BYTES + keys + sum(map(sys.getsizeof, parts)) + self.terms.nbytes + self.phrases.nbytes
+
+
+def analyse(content: Content, lexicon: Lexicon, story: Story | None = None) -> Analysis:
+    """`story` replaces the content's own, for a pair that has had its shared boilerplate removed."""
+    read = Content(content.title[:READ_TITLE_CHARS], content.text[:READ_CHARS])
+    story = story or story_of(read)
+    whole = story.whole
+    tokens = lexicon.look_up(tokens_of(whole))
+    terms, phrases = tables_of(tokens, len(tokens_of(story.title)))
+    length = int((tokens["kind"] >= int(Kind.WORD)).sum())
+    return Analysis(
+        content=read,
+        opening=window(whole, WIDEST_WINDOW),
+        terms=terms,
+        phrases=phrases,
+        sentence_keys=frozenset(
+            [hash(each.lower()) for each in story.sentences if len(each) >= _SHORTEST_TRACKED_SENTENCE]
+        ),
+        length=length,
+        warnings=_warnings(story, tokens, length, truncated=read != content),
+    )
+
+
+def _warnings(story: Story, tokens: NDArray[Any], length: int, truncated: bool) -> tuple[WarningCode, ...]:
+    kind = tokens["kind"]
+    stop_words, foreign_words = int((kind == int(Kind.STOP)).sum()), int(tokens["foreign"].sum())
+    found: dict[WarningCode, bool] = {
+        "truncated": truncated,
+        "title_only": not story.sentences,
+        "short_text": bool(story.sentences) and length < _SHORT_TEXT_TERMS,
+        "not_english": foreign_words > max(stop_words, 1)
+        or foreign_words * 2 > length > 0
+        or (length >= _TERMS_TO_JUDGE_LANGUAGE and stop_words < length / 8),
+        "only_boilerplate": story.only_boilerplate
+        or (length < _SHORT_TEXT_TERMS and bool(tokens["generic"][kind == int(Kind.WORD)].all())),
+    }
+    return tuple(code for code, applies in found.items() if applies)

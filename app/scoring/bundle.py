@@ -1,0 +1,132 @@
+"""A bundle in memory, and reading one from its folder."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from zipfile import BadZipFile
+
+from pydantic import ValidationError
+
+from app.encoding.encoder import EncoderSpec
+from app.errors import InputError, SetupError
+from app.scoring.classifier import Classifier
+from app.scoring.lexicon import Lexicon
+from app.scoring.manifest import FORMAT_VERSION, Manifest, TaskSettings
+from app.scoring.tfidf import Vocabulary
+from app.scoring.topics import TopicModel
+from app.tasks import Task
+
+MANIFEST = "manifest.json"
+DEFAULT_MODEL = "news"
+
+
+@dataclass(frozen=True)
+class TaskModel:
+    """All that one task needs, so that a task can be carried from one bundle to another."""
+
+    settings: TaskSettings
+    vocabulary: Vocabulary
+    lexicon: Lexicon
+    paper: Classifier
+    hybrid: Classifier
+    fast: Classifier | None = None
+    topics: TopicModel | None = None
+
+    @classmethod
+    def from_files(cls, settings: TaskSettings, read: Callable[[str], bytes]) -> "TaskModel":
+        return cls(
+            settings,
+            Vocabulary.from_bytes(read("vocabulary.npz")),
+            Lexicon.from_bytes(read("lexicon.npz")),
+            Classifier.from_bytes(read("paper.ubj"), settings.paper.classifier),
+            Classifier.from_bytes(read("hybrid.ubj"), settings.hybrid.classifier),
+            Classifier.from_bytes(read("fast.ubj"), settings.fast.classifier) if settings.fast else None,
+            TopicModel.from_bytes(read("topics.npz")) if settings.topics else None,
+        )
+
+    def to_files(self) -> dict[str, bytes]:
+        parts: dict[str, Vocabulary | Lexicon | Classifier | TopicModel | None] = {
+            "vocabulary.npz": self.vocabulary,
+            "lexicon.npz": self.lexicon,
+            "paper.ubj": self.paper,
+            "hybrid.ubj": self.hybrid,
+            "fast.ubj": self.fast,
+            "topics.npz": self.topics,
+        }
+        return {name: part.to_bytes() for name, part in parts.items() if part}
+
+
+@dataclass(frozen=True)
+class Bundle:
+    name: str
+    version: str
+    encoder: EncoderSpec
+    tasks: Mapping[Task, TaskModel]
+
+    def task(self, task: Task) -> TaskModel:
+        if task not in self.tasks:
+            raise InputError(
+                "task_not_trained", f"the model {self.name!r} was not trained for the {task} task"
+            )
+        return self.tasks[task]
+
+
+def shipped_models() -> Path:
+    """Inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).parents[1]
+    in_checkout = package.parent / "models"
+    return in_checkout if (in_checkout / DEFAULT_MODEL / MANIFEST).is_file() else package / "shipped"
+
+
+def find_bundle(name_or_folder: str | Path) -> Path:
+    """A bundle's folder, or the name of a shipped one."""
+    for folder in (Path(name_or_folder), shipped_models() / name_or_folder):
+        if (folder / MANIFEST).is_file():
+            return folder
+    raise SetupError(
+        "bundle_missing", f"{name_or_folder} is neither a folder with a {MANIFEST} nor a shipped model"
+    )
+
+
+def load_bundle(folder: Path) -> Bundle:
+    try:
+        return _load(folder)
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = f"{MANIFEST}: {'.'.join(map(str, first['loc']))}: {first['msg']}"
+    except json.JSONDecodeError:
+        cause = f"{MANIFEST} is not JSON"
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}"
+    except (ValueError, KeyError, BadZipFile) as error:
+        cause = str(error).splitlines()[0]
+    raise SetupError("bundle_damaged", f"the bundle {folder} is damaged ({cause}); restore or retrain it")
+
+
+def _load(folder: Path) -> Bundle:
+    fields = json.loads((folder / MANIFEST).read_bytes())
+    stated = fields.get("format") if isinstance(fields, dict) else None
+    if isinstance(stated, int) and stated > FORMAT_VERSION:
+        raise SetupError(
+            "bundle_too_new",
+            f"the bundle {folder} has format {stated}, but this samestory reads up to {FORMAT_VERSION}; "
+            "upgrade samestory",
+        )
+    manifest = Manifest.model_validate(fields)
+
+    def reader(task: Task) -> Callable[[str], bytes]:
+        return lambda name: _verified(folder, f"{task}/{name}", manifest)
+
+    tasks = {task: TaskModel.from_files(settings, reader(task)) for task, settings in manifest.tasks.items()}
+    # The manifest holds every file's checksum, so its hash covers the whole bundle.
+    version = hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()[:16]
+    return Bundle(folder.absolute().name, version, manifest.encoder, tasks)
+
+
+def _verified(folder: Path, name: str, manifest: Manifest) -> bytes:
+    data = (folder / name).read_bytes()
+    if hashlib.sha256(data).hexdigest() != manifest.checksums.get(name):
+        raise ValueError(f"{name} does not match its checksum")
+    return data

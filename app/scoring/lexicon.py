@@ -1,0 +1,83 @@
+"""What training learned about terms: how rare each is, and how often it is a name."""
+
+import hashlib
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.scoring.arrays import pack_arrays, pack_strings, unpack_arrays, unpack_strings
+from app.text import wordlists
+from app.text.words import Kind, fold, stem, term_of
+
+TOKEN = np.dtype(
+    [
+        ("key", "<u8"), ("rarity", "<f4"), ("name_share", "<f4"),
+        ("kind", "u1"), ("capital", "?"), ("lower", "?"), ("foreign", "?"), ("generic", "?"),
+    ]
+)  # fmt: skip
+_TOKEN_BYTES = struct.Struct("<QffB????")
+_GENERIC_TERMS = frozenset(map(stem, wordlists.GENERIC_WORDS))
+_MOST_REMEMBERED_TOKENS = 100_000
+_LAST_LATIN_LETTER = "\u024f"
+UNSEEN_NAME_SHARE = 0.7
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """An open vocabulary: a term that is not here is as rare as can be, and probably a name."""
+
+    terms: Sequence[str]
+    rarity: NDArray[np.float32]  # IDF, scaled so that an unseen term has 1
+    name_share: NDArray[np.float32]
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Lexicon":
+        arrays = unpack_arrays(data)
+        return cls(unpack_strings(arrays["terms"]), arrays["rarity"], arrays["name_share"])
+
+    def to_bytes(self) -> bytes:
+        return pack_arrays(terms=pack_strings(self.terms), rarity=self.rarity, name_share=self.name_share)
+
+    def look_up(self, tokens: Sequence[str]) -> NDArray[Any]:
+        """One TOKEN record a token."""
+        return np.frombuffer(b"".join(map(self._records.__getitem__, tokens)), dtype=TOKEN)
+
+    @cached_property
+    def _records(self) -> "_Records":
+        return _Records(self)
+
+
+class _Records(dict[str, bytes]):
+    """Remembers each token's packed record, so that a known token costs one look-up and no Python."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._rows = {term: row for row, term in enumerate(lexicon.terms)}
+
+    def __missing__(self, token: str) -> bytes:
+        if len(self) >= _MOST_REMEMBERED_TOKENS:
+            self.clear()
+        term, kind = term_of(token)
+        row = self._rows.get(term)
+        self[token] = record = _TOKEN_BYTES.pack(
+            term_key(term),
+            1.0 if row is None else self._lexicon.rarity[row],
+            UNSEEN_NAME_SHARE if row is None else self._lexicon.name_share[row],
+            kind,
+            token[0].isupper(),
+            token.islower(),
+            token.lower() in wordlists.FOREIGN_WORDS
+            or (kind == Kind.WORD and fold(token)[0] > _LAST_LATIN_LETTER),
+            term in _GENERIC_TERMS,
+        )
+        return record
+
+
+def term_key(term: str) -> int:
+    """The same in every process and release, and positive as a signed 64-bit integer."""
+    return int.from_bytes(hashlib.blake2b(term.encode(), digest_size=8).digest()) >> 1

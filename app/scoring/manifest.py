@@ -1,0 +1,82 @@
+"""The manifest of a bundle: every setting that training chose. docs/bundles.md describes the format."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from app.encoding.encoder import EncoderSpec
+from app.tasks import Task
+
+FORMAT_VERSION = 1
+Share = Annotated[float, Field(ge=0, le=1)]
+Tokens = Annotated[int, Field(ge=3)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class ClassifierSettings(_Part):
+    features: list[str]  # in the order of the booster's columns
+    scale: float = 1  # calibration: log-odds = scale * margin + offset
+    offset: float = 0
+
+
+class MethodSettings(_Part):
+    max_tokens: Tokens
+    weight: Share
+    threshold: Share
+    classifier: ClassifierSettings
+
+
+class Band(_Part):
+    """The log-odds around the threshold in which the lexical classifier is not trusted."""
+
+    below: float = Field(ge=0)
+    above: float = Field(ge=0)
+
+
+class FastSettings(_Part):
+    classifier: ClassifierSettings
+    short_length: int  # a pair with fewer terms than this on one side takes the short band
+    band: Band
+    short_band: Band
+
+
+class CopyRule(_Part):
+    least_containment: Share
+    most_swapped_share: Share
+
+
+class GapRule(_Part):
+    """Past `free_days`, log-odds fall by `slope` for each doubling of the gap, up to `most`."""
+
+    free_days: float = Field(gt=0)
+    slope: float = Field(ge=0)
+    most: float = Field(ge=0)
+
+
+class Source(_Part):
+    name: str
+    use: str
+    credit: str | None = None
+    licence: str | None = None
+
+
+class TaskSettings(_Part):
+    paper: MethodSettings
+    hybrid: MethodSettings
+    fast: FastSettings | None = None
+    copies: CopyRule | None = None
+    gap: GapRule | None = None
+    topics: list[str] | None = None
+    base_rate: Share  # the share of similar pairs that `hybrid`'s probabilities assume
+    metrics: dict[str, Any] = {}
+    sources: list[Source] = []
+
+
+class Manifest(_Part):
+    format: int
+    encoder: EncoderSpec
+    tasks: dict[Task, TaskSettings] = Field(min_length=1)
+    checksums: dict[str, str]  # SHA-256 by path in the bundle

@@ -1,0 +1,160 @@
+"""Scores pairs of analysed articles with one bundle. Needs no HTTP, and is safe between threads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app import metrics
+from app.encoding.cache import Cache
+from app.encoding.encoder import Embedder, Vectors
+from app.errors import InputError
+from app.scoring.analyser import Analyser, pair_cosines
+from app.scoring.analysis import Analysis
+from app.scoring.bundle import Bundle, TaskModel
+from app.scoring.classifier import Classifier, Doubles, log_odds_of, probability_of
+from app.scoring.features import AnalysedPair, Features, embedding_features, lexical_features, select_rows
+from app.scoring.manifest import FastSettings
+from app.scoring.rules import are_copies, gap_penalty, gaps_in_days
+from app.scoring.terms import Floats
+from app.scoring.topics import topic_features
+from app.tasks import Method, Task
+from app.text.article import Article
+from app.work import checkpoint
+
+_PROBABILITY_DIGITS = 6
+_FEATURE_SECONDS = metrics.STAGE_SECONDS.labels("features")
+_CLASSIFY_SECONDS = metrics.STAGE_SECONDS.labels("classify")
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Arrays with one entry a pair."""
+
+    pairs: Sequence[AnalysedPair]  # as compared, so without shared boilerplate
+    probability: Doubles
+    threshold: float
+    weight: float
+    features: Features  # `embedding_cosine` and `interpolated` are NaN where `fast` did without them
+    copy_wording: NDArray[np.bool_]
+    gap_penalty: Doubles
+    topics: Floats | None = None  # pair x side x topic
+
+    @property
+    def similar(self) -> NDArray[np.bool_]:
+        return self.probability >= self.threshold
+
+    @property
+    def is_copy(self) -> NDArray[np.bool_]:
+        return self.similar & self.copy_wording
+
+
+class Scorer:
+    def __init__(self, bundle: Bundle, embedder: Embedder, cache: Cache) -> None:
+        self.bundle = bundle
+        self._analysers = {
+            task: Analyser(model.lexicon, model.vocabulary, embedder, cache)
+            for task, model in bundle.tasks.items()
+        }
+
+    def analyse(self, article: Article, task: Task = "granular") -> Analysis:
+        """Cached by content. Raises InputError for an article without words."""
+        self.bundle.task(task)
+        return self._analysers[task].analyse(article)
+
+    def embeddings(self, analyses: Sequence[Analysis]) -> Vectors:
+        """The unit vectors that the same-event `hybrid` compares."""
+        max_tokens = self.bundle.task("granular").settings.hybrid.max_tokens
+        return self._analysers["granular"].embeddings(analyses, max_tokens)
+
+    def threshold(self, task: Task, method: Method) -> float:
+        """The tuned threshold. Raises InputError when the bundle lacks the task or the method."""
+        settings = self.bundle.task(task).settings
+        if method == "fast" and not settings.fast:
+            raise InputError("invalid_request", f"the {task} task has no `fast` method; use hybrid or paper")
+        return (settings.paper if method == "paper" else settings.hybrid).threshold
+
+    def identity(self, method: Method) -> dict[str, str]:
+        """The `model` object of a reply."""
+        return {"name": self.bundle.name, "version": self.bundle.version, "method": method}
+
+    def score(
+        self,
+        pairs: Sequence[AnalysedPair],
+        task: Task = "granular",
+        method: Method = "hybrid",
+        threshold: float | None = None,
+    ) -> Scores:
+        """Score one pair or more; a few thousand at a time keeps memory small."""
+        tuned = self.threshold(task, method)
+        threshold = tuned if threshold is None else threshold
+        model, analyser = self.bundle.task(task), self._analysers[task]
+        settings = model.settings
+        checkpoint()
+        with _FEATURE_SECONDS.time():
+            trimmed = analyser.trimmed(pairs)
+            features = lexical_features(trimmed)
+        copies = are_copies(features, settings.copies) if settings.copies else np.zeros(len(pairs), bool)
+        penalty = np.zeros(len(pairs))
+        if settings.gap and method != "paper":  # a reprint is one however late it comes
+            penalty = gap_penalty(gaps_in_days(pairs), settings.gap) * ~copies
+        weight = (settings.paper if method == "paper" else settings.hybrid).weight
+        topics = None
+        if method == "paper":
+            tfidf, embedding = analyser.paper_cosines(pairs, settings.paper.max_tokens)
+            features = {"tfidf_cosine": tfidf, **embedding_features(tfidf, embedding, weight)}
+            log_odds = _classify(model.paper, features)
+        elif method == "fast":
+            log_odds = _cascade(model, analyser, trimmed, features, log_odds_of(threshold) + penalty)
+        else:
+            log_odds, topics = _hybrid(model, analyser, trimmed, features)
+        metrics.PAIRS.labels(task, method).inc(len(pairs))
+        metrics.TRANSFORMER_PAIRS.labels(task, method).inc(int(np.isfinite(features["interpolated"]).sum()))
+        # Rounded before the comparison, so that a reply's `similar` agrees with the number beside it.
+        probability = probability_of(log_odds - penalty).round(_PROBABILITY_DIGITS)
+        return Scores(trimmed, probability, threshold, weight, features, copies, penalty, topics)
+
+
+def is_unsure(margins: Doubles, features: Features, fast: FastSettings) -> NDArray[np.bool_]:
+    """`margins` are the lexical classifier's log-odds above the threshold's."""
+    is_short = features["shorter_length"] < fast.short_length
+    below = np.where(is_short, fast.short_band.below, fast.band.below)
+    above = np.where(is_short, fast.short_band.above, fast.band.above)
+    return (margins > -below) & (margins < above)
+
+
+def _classify(classifier: Classifier, features: Features) -> Doubles:
+    with _CLASSIFY_SECONDS.time():
+        return classifier.log_odds(features)
+
+
+def _hybrid(
+    model: TaskModel, analyser: Analyser, pairs: Sequence[AnalysedPair], features: Features
+) -> tuple[Doubles, Floats | None]:
+    """Adds the transformer's features to `features`."""
+    settings = model.settings.hybrid
+    sides = [side for pair in pairs for side in pair]
+    vectors = analyser.embeddings(sides, settings.max_tokens)
+    features.update(embedding_features(features["tfidf_cosine"], pair_cosines(vectors), settings.weight))
+    topics = None
+    if model.topics:
+        topics = model.topics.distributions(sides, vectors).reshape(len(pairs), 2, -1)
+        features.update(topic_features(topics[:, 0], topics[:, 1]))
+    return _classify(model.hybrid, features), topics
+
+
+def _cascade(
+    model: TaskModel, analyser: Analyser, pairs: Sequence[AnalysedPair], features: Features, bar: Doubles
+) -> Doubles:
+    """Adds the transformer's features to `features`, as NaN where they were not needed."""
+    assert model.fast and model.settings.fast
+    log_odds = _classify(model.fast, features)
+    unsure = np.flatnonzero(is_unsure(log_odds - bar, features, model.settings.fast)).tolist()
+    embedding = np.full(len(pairs), np.nan, dtype=np.float32)
+    if unsure:
+        their_features = select_rows(features, unsure)
+        log_odds[unsure], _ = _hybrid(model, analyser, [pairs[row] for row in unsure], their_features)
+        embedding[unsure] = their_features["embedding_cosine"]
+    features.update(embedding_features(features["tfidf_cosine"], embedding, model.settings.hybrid.weight))
+    return log_odds

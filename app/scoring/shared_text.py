@@ -1,0 +1,70 @@
+"""Finds boilerplate that no list knows, by comparing two articles that both carry it."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+
+from app.scoring.analysis import Analysis
+from app.scoring.lexicon import Lexicon
+from app.text.boilerplate import Story, site_voice, story_of
+from app.text.words import Kind, tokens_of
+
+_RELATED = 0.06  # cosine above which a passage is about the same thing as the rest
+_CLEAR_VOICE = 0.04
+_LONGEST_UNVOICED_NOTICE = 1500  # characters
+_FEWEST_OWN_CHARS = 20
+_LEAST_OWN_SHARE = 0.25
+
+_Terms = dict[int, float]
+
+
+def without_shared_boilerplate(a: Analysis, b: Analysis, lexicon: Lexicon) -> tuple[Story, Story] | None:
+    """Both stories without the passages that they share and that have nothing to do with either.
+
+    None when there is no such passage. A shared lead stays, because its names recur in the rest.
+    """
+    if a.sentence_keys.isdisjoint(b.sentence_keys):
+        return None
+    stories = story_of(a.content), story_of(b.content)
+    shared = {each.lower() for each in stories[0].sentences} & {each.lower() for each in stories[1].sentences}
+    rests = ["\n".join(each for each in story.sentences if each.lower() not in shared) for story in stories]
+    titles = [story.title for story in stories]
+    own_titles = titles if titles[0].lower() != titles[1].lower() else ["", ""]
+    own_chars = min(len(title) + len(rest) for title, rest in zip(own_titles, rests, strict=True))
+    if own_chars < _FEWEST_OWN_CHARS:  # a reprint or an excerpt
+        return None
+    own_terms = [_terms(text, lexicon) for text in titles + rests]
+    own_voice = min(map(site_voice, rests))
+    has_enough_left = own_chars >= _LEAST_OWN_SHARE * sum(map(len, shared))
+    notices: set[str] = set()
+    for run in {run for story in stories for run in _shared_runs(story, shared)}:
+        passage = "\n".join(run)
+        voice = site_voice(passage)
+        could_be_notice = voice >= own_voice and (
+            (has_enough_left and len(passage) <= _LONGEST_UNVOICED_NOTICE) or voice >= _CLEAR_VOICE
+        )
+        if could_be_notice and _closest(_terms(passage, lexicon), own_terms) < _RELATED:
+            notices.update(run)
+    return (_without(stories[0], notices), _without(stories[1], notices)) if notices else None
+
+
+def _shared_runs(story: Story, shared: set[str]) -> list[tuple[str, ...]]:
+    runs = groupby(map(str.lower, story.sentences), key=shared.__contains__)
+    return [tuple(run) for is_shared, run in runs if is_shared]
+
+
+def _without(story: Story, notices: set[str]) -> Story:
+    return Story(story.title, tuple(each for each in story.sentences if each.lower() not in notices))
+
+
+def _terms(text: str, lexicon: Lexicon) -> _Terms:
+    tokens = lexicon.look_up(tokens_of(text))
+    tokens = tokens[tokens["kind"] >= int(Kind.WORD)]
+    keys, first, counts = np.unique(tokens["key"], return_index=True, return_counts=True)
+    weights = (1 + np.log(counts)) * tokens["rarity"][first]
+    return dict(zip(keys.tolist(), (weights / np.linalg.norm(weights)).tolist(), strict=True))
+
+
+def _closest(passage: _Terms, others: Sequence[_Terms]) -> float:
+    return max(sum(passage[key] * other[key] for key in passage.keys() & other.keys()) for other in others)

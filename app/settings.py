@@ -1,0 +1,52 @@
+"""Every setting. Each is read from the environment variable SAMESTORY_<NAME>."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from app.errors import SetupError
+from app.text.article import MAX_ARTICLE_CHARS
+
+MEBIBYTE = 1 << 20
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="SAMESTORY_", env_ignore_empty=True, frozen=True)
+
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65535)
+    workers: PositiveInt = 1
+    api_key: SecretStr | None = None
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    models: Path | None = None
+    database: str | None = None  # None means SQLite in the user's data folder
+    device: str = "auto"
+    half_precision: bool = False
+    threads: PositiveInt | None = None  # for each worker; None shares out the usable CPUs
+    cache_bytes: NonNegativeInt = 96 * MEBIBYTE
+
+    max_body_bytes: PositiveInt = 32 * MEBIBYTE
+    max_json_values: PositiveInt = 500_000
+    max_article_chars: PositiveInt = MAX_ARTICLE_CHARS
+    max_pairs: PositiveInt = 1000
+    max_articles: PositiveInt = 5000
+
+    max_small_requests: PositiveInt = 64
+    max_bulk_requests: PositiveInt = 8
+    max_bulk_bytes: PositiveInt = 64 * MEBIBYTE
+    max_bulk_articles: PositiveInt = 8000
+    body_timeout_seconds: PositiveFloat = 60
+    deadline_seconds: PositiveFloat = 300
+
+
+def read_settings(**flags: Any) -> Settings:
+    """The environment, overridden by the flags that were given."""
+    try:
+        return Settings(**{name: value for name, value in flags.items() if value is not None})
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0])
+        raise SetupError("bad_setting", f"{name} (SAMESTORY_{name.upper()}): {first['msg']}") from None
