@@ -12,7 +12,7 @@ from app.errors import InputError
 from app.text.article import TEXT_FIELDS, TITLE_FIELDS, Article
 from training.data.columns import ARTICLE_ROLES, USUAL_NAMES, Table
 from training.data.dataset import Document, Split
-from training.data.labels import read_name, read_split
+from training.data.labels import read_name, read_split, spelling_key
 
 log = logging.getLogger(__name__)
 
@@ -91,7 +91,7 @@ class DocumentReader:
         if self._respelled:
             other, usual = next(iter(self._respelled.items()))
             log.warning(
-                "%s: labels that differ only in case, as `%s` and `%s`, are one",
+                "%s: labels spelled nearly alike, as `%s` and `%s`, are read as one",
                 self.table.path,
                 usual,
                 other,
@@ -128,7 +128,7 @@ class DocumentReader:
             options = value if isinstance(value, list) else str(value).split("|")
             return "|".join(sorted(filter(None, {self._label(role, option) for option in options}))) or None
         name = read_name(value, role)
-        usual = self._spellings.setdefault((role, name.casefold()), name)
+        usual = self._spellings.setdefault((role, spelling_key(name)), name)
         if usual != name:
             self._respelled[name] = usual
         return usual

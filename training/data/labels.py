@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 
 from app.cli.files.articles import cell_text
 from app.cli.files.record import column_key
@@ -12,7 +13,7 @@ _YES = ("true", "yes", "y", "t", "same", "similar", "duplicate", "match", "posit
 _NO = ("false", "no", "n", "f", "different", "dissimilar", "not same", "not similar", "not duplicate",
        "non-duplicate", "no match", "negative")  # fmt: skip
 _VERDICTS = {column_key(word): word in _YES for word in _YES + _NO}
-_ZERO_OR_ONE = re.compile(r"\+?0*([01])([.,]0*)?")
+_ZERO_OR_ONE = re.compile(r"\+?0*([01])([.,]0*)?([eE][+-]?0+)?")
 _SPLITS: dict[str, Split] = {
     "train": "train", "training": "train", "valid": "valid", "validation": "valid", "val": "valid",
     "dev": "valid", "test": "test", "testing": "test",
@@ -21,7 +22,7 @@ _WHOLE_NUMBER = re.compile(r"(\d+)\.0+")
 
 
 def read_verdict(value: object) -> bool:
-    text = str(value).strip()
+    text = unicodedata.normalize("NFKC", str(value)).strip()
     if number := _ZERO_OR_ONE.fullmatch(text):
         return number[1] == "1"
     # A question mark is doubt, not punctuation.
@@ -44,6 +45,11 @@ def read_name(value: object, role: str) -> str:
     if not isinstance(text, str):
         raise InputError("unknown_label", f"the {role} {_shown(value)} is not a name or a number")
     return number[1] if (number := _WHOLE_NUMBER.fullmatch(text)) else " ".join(text.split())
+
+
+def spelling_key(name: str) -> str:
+    """What `Sports`, `sports` and `sports.` have in common."""
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
 def _shown(value: object) -> str:

@@ -24,7 +24,9 @@ TITLE_COLUMNS, TEXT_COLUMNS, ID_COLUMNS, DATE_COLUMNS = (
     usual + other for usual, other in _OTHER_NAMES.items()
 )
 
-_MISSING = frozenset({"na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n", "-"})
+_MISSING = frozenset(
+    {"na", "n/a", "nan", "nat", "null", "none", "\\n", "-", "#n/a", "#ref!", "#value!", "#name?", "#div/0!"}
+)
 
 
 def is_missing(value: object) -> bool:

@@ -27,17 +27,17 @@ def declares_legacy_encoding(data: bytes) -> bool:
 def feed_records(data: bytes, path: Path) -> Iterator[Record]:
     """`data` is UTF-8 unless it `declares_legacy_encoding`."""
     headers = {} if declares_legacy_encoding(data) else {"content-type": "application/xml; charset=utf-8"}
+    xml = data.lstrip()
     # Given a stream, feedparser never mistakes the content for an address to fetch.
     feed = feedparser.parse(
-        io.BytesIO(data.lstrip()), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
+        io.BytesIO(xml), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
     )
     if not feed.entries and not feed.get("version"):
         raise InputError("unknown_format", f"{path} is XML or HTML, but not an RSS or Atom feed")
     if hasattr(fault := feed.get("bozo_exception"), "getLineNumber"):
-        log.warning(
-            "%s, line %d: the XML is malformed (%s); reading what can be read",
-            *(path, fault.getLineNumber(), fault.getMessage()),
-        )
+        # The parser does not see leading blank lines, and adds a declaration where there is none.
+        line = fault.getLineNumber() + data.count(b"\n") - xml.count(b"\n") - (not xml.startswith(b"<?xml"))
+        log.warning("%s, line %d: the XML is malformed (%s); reading on", path, line, fault.getMessage())
     lines = list(_entry_lines(data))
     for index, entry in enumerate(feed.entries):
         yield Record(lines[index] if index < len(lines) else 1, _fields(entry))

@@ -47,7 +47,7 @@ def _line_records(text: str, expected: frozenset[str]) -> Iterator[Record]:
         if not line.strip():
             continue
         try:
-            value = _DECODER.decode(line.strip())
+            value = _DECODER.decode(line.rstrip().removesuffix(","))
         except (ValueError, RecursionError) as error:
             yield Record(number, {}, _cause(error))
         else:

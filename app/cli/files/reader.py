@@ -1,5 +1,6 @@
 """Picks a file's format from its content, because names are often wrong."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -14,6 +15,9 @@ _ZIP = b"PK\x03\x04"
 _XML = re.compile(r"\s*<[?!a-zA-Z]")
 _JSON = re.compile(r'\s*(\{|\[\s*([\[\]{"]|\Z))')
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
+_OPENING_FENCE = re.compile(r"\s*```\w*(?=\n)")
+
+log = logging.getLogger(__name__)
 
 
 def read_records(path: Path, columns: Iterable[str] = ARTICLE_COLUMNS) -> Iterator[Record]:
@@ -33,7 +37,9 @@ def read_records(path: Path, columns: Iterable[str] = ARTICLE_COLUMNS) -> Iterat
 
         if declares_legacy_encoding(data):
             return feed_records(data, path)
-    text = decode(data, path)
+    text = _without_fence(decode(data, path))
+    if not text.strip():
+        log.warning("%s is empty", path)
     if _XML.match(text):
         from app.cli.files.feeds import feed_records
 
@@ -41,3 +47,10 @@ def read_records(path: Path, columns: Iterable[str] = ARTICLE_COLUMNS) -> Iterat
     if _JSON.match(text) or Path(path.name.lower().removesuffix(".gz")).suffix in _JSON_SUFFIXES:
         return json_records(text, expected, path)
     return delimited_records(text, expected, path)
+
+
+def _without_fence(text: str) -> str:
+    """Data pasted from a chat keeps its Markdown fence. Line numbers stay as they are."""
+    if fence := _OPENING_FENCE.match(text):
+        return "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
+    return text
