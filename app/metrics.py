@@ -1,7 +1,11 @@
 """What the process counts. With several workers, prometheus-client adds them up through files."""
 
-from prometheus_client import Counter, Gauge, Histogram
+import os
+from pathlib import Path
 
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest, multiprocess
+
+SHARED_FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300)
 
 REQUESTS = Counter("samestory_requests", "Finished requests.", ["route", "method", "status"])
@@ -22,3 +26,22 @@ PAIRS = Counter("samestory_pairs", "Pairs scored.", ["task", "method"])
 TRANSFORMER_PAIRS = Counter(
     "samestory_transformer_pairs", "Pairs that needed the transformer.", ["task", "method"]
 )
+
+
+def exposition() -> bytes:
+    folder = os.environ.get(SHARED_FOLDER_VARIABLE)
+    if not folder:
+        return generate_latest()
+    _forget_dead_workers(Path(folder))
+    registry = CollectorRegistry()
+    multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    return generate_latest(registry)
+
+
+def _forget_dead_workers(folder: Path) -> None:
+    """A killed worker cannot take back what it had in flight."""
+    for file in folder.glob("gauge_live*.db") if os.name == "posix" else ():
+        try:
+            os.kill(int(file.stem.rpartition("_")[2]), 0)
+        except ProcessLookupError:
+            file.unlink(missing_ok=True)

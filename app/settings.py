@@ -35,9 +35,9 @@ class Settings(BaseSettings):
     max_articles: PositiveInt = 5000
 
     max_small_requests: PositiveInt = 64
-    max_bulk_requests: PositiveInt = 8
+    max_bulk_requests: PositiveInt = 16
     max_bulk_bytes: PositiveInt = 64 * MEBIBYTE
-    max_bulk_articles: PositiveInt = 8000
+    max_bulk_articles: PositiveInt = 16_000
     body_timeout_seconds: PositiveFloat = 60
     deadline_seconds: PositiveFloat = 300
 

@@ -12,7 +12,7 @@ import numpy as np
 from app import metrics
 from app.encoding.encoder import Encoder, Vectors, window
 from app.errors import UnavailableError
-from app.work import checkpoint
+from app.work import checkpoint, waiting
 
 logger = logging.getLogger("samestory")
 _BATCHES_PER_WAVE = 2  # for each stream
@@ -52,8 +52,9 @@ class Batcher:
         vectors: dict[str, Vectors] = {}
         for wave in self._waves(sorted(dict.fromkeys(windows), key=len), max_tokens):
             checkpoint()
-            for job in self._enqueue(wave, max_tokens):
-                vectors[job.text] = job.vector.result()
+            jobs = self._enqueue(wave, max_tokens)
+            with waiting():
+                vectors.update({job.text: job.vector.result() for job in jobs})
         return np.array([vectors[text] for text in windows], dtype=np.float32)
 
     def close(self) -> None:

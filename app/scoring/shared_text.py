@@ -9,6 +9,7 @@ from app.scoring.analysis import Analysis
 from app.scoring.lexicon import Lexicon
 from app.text.boilerplate import Story, site_voice, story_of
 from app.text.words import Kind, tokens_of
+from app.work import checkpoint
 
 _RELATED = 0.06  # cosine above which a passage is about the same thing as the rest
 _CLEAR_VOICE = 0.04
@@ -26,6 +27,7 @@ def without_shared_boilerplate(a: Analysis, b: Analysis, lexicon: Lexicon) -> tu
     """
     if a.sentence_keys.isdisjoint(b.sentence_keys):
         return None
+    checkpoint()
     stories = story_of(a.content), story_of(b.content)
     shared = {each.lower() for each in stories[0].sentences} & {each.lower() for each in stories[1].sentences}
     rests = ["\n".join(each for each in story.sentences if each.lower() not in shared) for story in stories]

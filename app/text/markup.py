@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser
 
+from app.work import checkpoint
+
 _BLOCKS = (
     "address", "article", "blockquote", "br", "dd", "div", "dl", "dt", "figure", "h1", "h2", "h3", "h4",
     "h5", "h6", "header", "hr", "li", "main", "ol", "p", "pre", "section", "table", "td", "th", "tr", "ul",
@@ -48,6 +50,7 @@ def _slices(html: str) -> Iterator[str]:
         return
     starts = [match.start() for match in re.finditer("<", html)][_TAGS_PER_SLICE::_TAGS_PER_SLICE]
     for start, end in zip([0, *starts], [*starts, len(html)], strict=True):
+        checkpoint()
         yield html[start:end]
 
 

@@ -1,0 +1,56 @@
+"""Builds the application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import FastAPI
+
+from app.api import operating, similarity
+from app.api.admission import Admission
+from app.api.observing import Observed
+from app.api.problems import Problem, handle_errors, problems
+from app.api.service import Service
+from app.scoring.engine import Engine
+from app.settings import Settings
+
+
+class _App(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """With problems in place of FastAPI's own validation errors, which are never sent."""
+        document = super().openapi()
+        schemas = document["components"]["schemas"]
+        schemas["Problem"] = Problem.model_json_schema()
+        for name in ("HTTPValidationError", "ValidationError"):
+            schemas.pop(name, None)
+        for path in document["paths"].values():
+            for operation in path.values():
+                if "422" in operation["responses"]:
+                    operation["responses"]["422"] = problems(422)[422]
+        return document
+
+
+def create_app(settings: Settings, engine: Engine) -> FastAPI:
+    """The engine stays its maker's to close. Raises SetupError."""
+    service = Service(settings, engine, Admission(settings))
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        service.admission.close()
+
+    app = _App(
+        title="samestory",
+        summary="Do two articles report the same event, or share a topic? Which stories are in a feed?",
+        version=version("samestory"),
+        lifespan=lifespan,
+        redoc_url=None,
+        redirect_slashes=False,
+    )
+    app.state.service = service
+    app.add_middleware(Observed)
+    handle_errors(app)
+    for router in (similarity.router, operating.router):
+        app.include_router(router)
+    return app

@@ -1,0 +1,59 @@
+"""The `samestory` command. Commands import what is heavy only when they run."""
+
+import logging
+import sys
+from importlib.metadata import entry_points, version
+from typing import Annotated
+
+import typer
+
+from app.cli.compare import compare
+from app.cli.serve import serve
+from app.errors import SamestoryError
+
+_COMMANDS = {"serve": serve, "compare": compare}
+
+
+def main() -> None:
+    logging.basicConfig(format="%(message)s")
+    try:
+        build_cli(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="samestory")
+    except SamestoryError as error:
+        _fail(error.detail)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+
+def build_cli(asked: str | None = None) -> typer.Typer:
+    """Offline commands come from entry points, loaded only if needed, so a server never imports them."""
+    cli = typer.Typer(
+        no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
+    cli.callback()(_options)
+    for name, command in _COMMANDS.items():
+        cli.command(name)(command)
+    offline = entry_points(group="samestory.commands")
+    for entry in offline:
+        if asked == entry.name or asked not in offline.names | _COMMANDS.keys():
+            loaded = entry.load()
+            if isinstance(loaded, typer.Typer):
+                cli.add_typer(loaded, name=entry.name)
+            else:
+                cli.command(entry.name)(loaded)
+    return cli
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(version("samestory"))
+        raise typer.Exit
+
+
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Same event or same topic? Compare news articles and group feeds into stories."""
+
+
+def _fail(cause: str) -> None:
+    sys.exit(f"samestory: {' '.join(cause.splitlines())}")

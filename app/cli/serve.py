@@ -1,0 +1,26 @@
+"""samestory serve"""
+
+from typing import Annotated
+
+import typer
+
+from app.cli.options import DatabaseOption, DeviceOption, ModelsOption
+
+
+def serve(
+    host: Annotated[
+        str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")
+    ] = None,
+    port: Annotated[int | None, typer.Option(help="The port to listen on.", show_default="8000")] = None,
+    models: ModelsOption = None,
+    device: DeviceOption = None,
+    database: DatabaseOption = None,
+    workers: Annotated[int | None, typer.Option(help="How many processes serve.", show_default="1")] = None,
+) -> None:
+    """Start the HTTP service. Other settings are SAMESTORY_* environment variables."""
+    from app.api.server import run_server
+    from app.settings import read_settings
+
+    run_server(
+        read_settings(host=host, port=port, models=models, device=device, database=database, workers=workers)
+    )
