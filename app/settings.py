@@ -38,6 +38,7 @@ class Settings(BaseSettings):
     max_bulk_requests: PositiveInt = 16
     max_bulk_bytes: PositiveInt = 64 * MEBIBYTE
     max_bulk_articles: PositiveInt = 16_000
+    max_collection_requests: PositiveInt = 48  # under max_small_requests, so that pairs always have room
     body_timeout_seconds: PositiveFloat = 60
     deadline_seconds: PositiveFloat = 300
 

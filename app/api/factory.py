@@ -7,13 +7,15 @@ from typing import Any
 
 from fastapi import FastAPI
 
-from app.api import operating, similarity
+from app.api import collections, dedup, operating, similarity
 from app.api.admission import Admission
 from app.api.observing import Observed
 from app.api.problems import Problem, handle_errors, problems
 from app.api.service import Service
+from app.api.store_access import StoreAccess
 from app.scoring.engine import Engine
 from app.settings import Settings
+from app.stories.store.upkeep import kept_up
 
 
 class _App(FastAPI):
@@ -33,12 +35,13 @@ class _App(FastAPI):
 
 def create_app(settings: Settings, engine: Engine) -> FastAPI:
     """The engine stays its maker's to close. Raises SetupError."""
-    service = Service(settings, engine, Admission(settings))
+    service = Service(settings, engine, Admission(settings), StoreAccess(settings, engine))
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        yield
-        service.admission.close()
+        with kept_up(service.collections.store):
+            yield
+            service.admission.close()
 
     app = _App(
         title="samestory",
@@ -51,6 +54,6 @@ def create_app(settings: Settings, engine: Engine) -> FastAPI:
     app.state.service = service
     app.add_middleware(Observed)
     handle_errors(app)
-    for router in (similarity.router, operating.router):
+    for router in (similarity.router, dedup.router, collections.router, operating.router):
         app.include_router(router)
     return app

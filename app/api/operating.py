@@ -12,6 +12,7 @@ from app import metrics
 from app.api.json_codec import MAX_DEPTH
 from app.api.problems import problems
 from app.api.service import require_key, service_of
+from app.api.store_access import DatabaseHealth
 from app.errors import UnavailableError
 from app.scoring.analysis import READ_CHARS
 from app.scoring.bundle import Bundle, TaskModel
@@ -27,6 +28,7 @@ class Health(BaseModel):
 class Readiness(BaseModel):
     status: Literal["ready"] = "ready"
     models: list[str]
+    database: DatabaseHealth
 
 
 class Info(BaseModel):
@@ -45,11 +47,12 @@ async def health() -> Health:
 
 @router.get("/ready", responses=problems(503))
 async def ready(request: Request) -> Readiness:
-    """Pairs can be scored."""
-    engine = service_of(request).engine
+    """Pairs can be scored. The database is reported, but its failure does not make this a 503."""
+    service = service_of(request)
+    engine = service.engine
     if not await asyncio.to_thread(engine.encoders_work):
         raise UnavailableError("not_ready", "the encoder is failing; see the server's log")
-    return Readiness(models=list(engine.scorers))
+    return Readiness(models=list(engine.scorers), database=await service.collections.health())
 
 
 @router.get("/info", dependencies=[Depends(require_key)], responses=problems(401))

@@ -8,6 +8,7 @@ from fastapi import Request, Security
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from app.api.admission import Admission
+from app.api.store_access import StoreAccess
 from app.errors import InputError
 from app.scoring.engine import Engine
 from app.settings import Settings
@@ -20,6 +21,7 @@ class Service:
     settings: Settings
     engine: Engine
     admission: Admission
+    collections: StoreAccess
 
 
 def service_of(request: Request) -> Service:

@@ -8,10 +8,12 @@ from typing import Annotated
 import typer
 
 from app.cli.compare import compare
+from app.cli.dedup import dedup
+from app.cli.reindex import reindex
 from app.cli.serve import serve
 from app.errors import SamestoryError
 
-_COMMANDS = {"serve": serve, "compare": compare}
+_COMMANDS = {"serve": serve, "compare": compare, "dedup": dedup, "reindex": reindex}
 
 
 def main() -> None:

@@ -1,0 +1,43 @@
+"""Chooses the pairs of a batch that are worth scoring, and scores them."""
+
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+
+from app.stories.neighbours import Neighbours, term_neighbours, vector_neighbours
+from app.stories.pairs import ScoredPairs
+
+# An article goes on to its next neighbours only while the last ones were promising.
+_RANKS = (0, 6, 12, 20, 32, 48)
+_PROMISING_SHARE = 0.1  # of the threshold
+_SHORT_TERMS = 20
+_VECTOR_NEIGHBOURS = 6
+_TEXTS_PER_STEP = 256
+
+
+def score_candidates(pairs: ScoredPairs, terms: sparse.csr_array) -> None:
+    """Scores at most a fixed number of pairs for each article, however many are alike."""
+    count = len(pairs.analyses)
+    found = Neighbours.joined([term_neighbours(terms, np.arange(count), _RANKS[-1]), _paraphrases(pairs)])
+    is_open = np.ones(count, np.bool_)
+    for first, end in pairwise(_RANKS):
+        chosen = (found.rank >= first) & (found.rank < end) & is_open[found.row]
+        row = found.row[chosen]
+        probability = pairs.score(row, found.other[chosen], f"Scoring neighbours {first + 1} to {end}")
+        promising = row[probability >= _PROMISING_SHARE * pairs.judge.threshold]
+        is_open = np.bincount(promising, minlength=count) > 0
+
+
+def _paraphrases(pairs: ScoredPairs) -> Neighbours:
+    """Two headlines can tell one event in different words, which only their embeddings show."""
+    short = np.flatnonzero([analysis.length < _SHORT_TERMS for analysis in pairs.analyses])
+    if len(short) < 2:
+        return Neighbours.joined([])
+    scorer = pairs.judge.scorer
+    vectors = np.empty((len(short), scorer.bundle.encoder.dimension), np.float32)
+    for start in pairs.track(range(0, len(short), _TEXTS_PER_STEP), "Embedding short articles"):
+        step = slice(start, start + _TEXTS_PER_STEP)
+        vectors[step] = scorer.embeddings([pairs.analyses[row] for row in short[step]])
+    found = vector_neighbours(vectors, _VECTOR_NEIGHBOURS)
+    return Neighbours(short[found.row], short[found.other], found.rank)

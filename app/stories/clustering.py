@@ -1,0 +1,103 @@
+"""Groups a batch's articles into stories from as few scored pairs as it can."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from app.stories.candidates import score_candidates
+from app.stories.linkage import average_linkage
+from app.stories.neighbours import (
+    TERMS,
+    Indices,
+    Neighbours,
+    heaviest,
+    indicator,
+    term_neighbours,
+    unit_rows,
+)
+from app.stories.pairs import ScoredPairs
+
+_MILLIONTHS = 1_000_000  # the scorer rounds to these
+_MOST_ROUNDS = 12
+_GROUPS_COMPARED = 3
+_PAIRS_SAMPLED = 16
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
+
+
+def cluster(pairs: ScoredPairs, terms: sparse.csr_array) -> Indices:
+    """A story number for each article.
+
+    Unscored pairs count as 0, so the first round leaves a large story in pieces. Each later round measures
+    neighbouring pieces by a sample of their pairs and merges again, until nothing changes.
+    """
+    score_candidates(pairs, terms)
+    labels = np.arange(len(pairs.analyses))
+    is_new = np.zeros(len(labels), np.bool_)
+    for _ in range(_MOST_ROUNDS):
+        sizes = np.bincount(labels)
+        estimates = _sampled_totals(pairs, labels, *_groups_to_compare(pairs, terms, labels, is_new))
+        totals, links = _scored_totals(pairs, labels)
+        merged = average_linkage(
+            totals.maximum(estimates), links, sizes, pairs.judge.least_support * _MILLIONTHS
+        )
+        labels, is_new = merged[labels], np.bincount(merged) > 1
+        if not is_new.any():
+            break
+    return labels
+
+
+def _scored_totals(pairs: ScoredPairs, labels: Indices) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """Between groups: the sum of the known probabilities, and the number of links."""
+    left, right = (labels[end] for end in pairs.ends)
+    count, is_link = labels.max() + 1, pairs.probability >= pairs.judge.threshold
+    # At least 1, or a threshold of 0 would find no edge where the probability is 0.
+    millionths = np.maximum(pairs.probability * _MILLIONTHS, 1)
+    totals = _symmetric(left, right, millionths, count)
+    return totals, _symmetric(left[is_link], right[is_link], np.ones(is_link.sum()), count)
+
+
+def _groups_to_compare(
+    pairs: ScoredPairs, terms: sparse.csr_array, labels: Indices, is_new: NDArray[np.bool_]
+) -> tuple[Indices, Indices]:
+    """For each new group, the best of those that it has links to, and the nearest by all their terms.
+
+    The second matters where fifty reprints are each other's only neighbours.
+    """
+    if not is_new.any():
+        return np.empty(0, np.int64), np.empty(0, np.int64)
+    sizes = np.bincount(labels)
+    links = _scored_totals(pairs, labels)[1].tocoo()
+    row, other, number = (part[is_new[links.row]] for part in (links.row, links.col, links.data))
+    linked = Neighbours.nearest(row, other, number / sizes[other], _GROUPS_COMPARED)
+    centres = unit_rows(heaviest((indicator(labels, len(sizes)).T @ terms).tocsr(), TERMS))
+    found = Neighbours.joined([linked, term_neighbours(centres, np.flatnonzero(is_new), _GROUPS_COMPARED)])
+    codes = np.unique(np.minimum(found.row, found.other) * len(sizes) + np.maximum(found.row, found.other))
+    return np.divmod(codes, len(sizes))
+
+
+def _sampled_totals(pairs: ScoredPairs, labels: Indices, left: Indices, right: Indices) -> sparse.csr_array:
+    """The sum of probabilities between two groups: exact for small ones, else from an even sample."""
+    sizes = np.bincount(labels)
+    members, starts = np.argsort(labels, kind="stable"), np.cumsum(sizes) - sizes
+    possible = sizes[left] * sizes[right]
+    drawn = np.minimum(possible, _PAIRS_SAMPLED)
+    owner = np.repeat(np.arange(len(left)), drawn)
+    turn = np.arange(len(owner)) - (np.cumsum(drawn) - drawn)[owner]
+    left_size, right_size = sizes[left][owner], sizes[right][owner]
+    left_place = turn * left_size // drawn[owner]
+    spread = (turn * _GOLDEN_RATIO % 1 * right_size).astype(np.int64)
+    right_place = np.where((possible == drawn)[owner], turn % right_size, spread)
+    probability = pairs.score(
+        members[starts[left][owner] + left_place],
+        members[starts[right][owner] + right_place],
+        "Comparing neighbouring stories",
+    )
+    means = np.bincount(owner, probability, len(left)) / drawn
+    return _symmetric(left, right, means * possible * _MILLIONTHS, len(sizes))
+
+
+def _symmetric(left: Indices, right: Indices, values: NDArray[np.floating], count: int) -> sparse.csr_array:
+    apart = left != right
+    entries = (values[apart].round().astype(np.int64), (left[apart], right[apart]))
+    half = sparse.csr_array(entries, shape=(count, count))
+    return half + half.T

@@ -1,0 +1,45 @@
+"""A scorer with its method and threshold chosen: all that grouping needs to know of scoring."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.scoring.classifier import Doubles
+from app.scoring.features import AnalysedPair
+from app.scoring.scorer import Scorer
+from app.tasks import Method
+
+Relation = Literal["new", "copy", "same_event"]
+_PAIRS_PER_CALL = 256  # other requests get their turn between calls
+# Chosen on the validation articles; see docs/stories.md.
+_SUPPORT_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Judge:
+    scorer: Scorer
+    method: Method
+    threshold: float  # a pair at or above it is a link
+
+    @classmethod
+    def of(cls, scorer: Scorer, method: Method = "fast", threshold: float | None = None) -> "Judge":
+        """Raises InputError when the bundle lacks the task or the method."""
+        tuned = scorer.threshold("granular", method)
+        return cls(scorer, method, tuned if threshold is None else threshold)
+
+    @property
+    def least_support(self) -> float:
+        """The mean probability that two groups need, besides a link, to be one story."""
+        return self.threshold * _SUPPORT_SHARE
+
+    def compare(self, pairs: Sequence[AnalysedPair]) -> tuple[Doubles, NDArray[np.bool_]]:
+        """For each pair, the probability of one event and whether one is a copy of the other."""
+        probability, is_copy = np.empty(len(pairs)), np.empty(len(pairs), dtype=np.bool_)
+        for start in range(0, len(pairs), _PAIRS_PER_CALL):
+            part = slice(start, start + _PAIRS_PER_CALL)
+            scores = self.scorer.score(pairs[part], "granular", self.method, self.threshold)
+            probability[part], is_copy[part] = scores.probability, scores.is_copy
+        return probability, is_copy

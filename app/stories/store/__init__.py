@@ -1,0 +1,1 @@
+"""Collections: articles and their stories, kept in SQLite or PostgreSQL."""
