@@ -1,5 +1,5 @@
 import { element, percent } from "./dom.js";
-import { highlighted, marksFor } from "./highlight.js";
+import { detailsOf, highlighted, markOf, spansIn } from "./highlight.js";
 import { factList } from "./verdicts.js";
 
 // The classifier has dozens of features. Each counts under the first family that its name fits.
@@ -10,8 +10,8 @@ const FAMILIES = [
   [/weekday|month/, "Dates"],
   [/pair/, "Phrases"],
   [/embedding/, "Meaning"],
-  [/interpolated/, "Wording and meaning"],
-  [/head|lead/, "Headline and lead"],
+  [/interpolated/, "Overall likeness"],
+  [/head|lead/, "Opening lines"],
   [/length/, "Length"],
   [/topic/, "Topics"],
   [/./, "Wording"],
@@ -21,6 +21,7 @@ const MOST_PUSHES = 6;
 const LEAST_PUSH = 0.005;
 
 export function evidenceCard(articles, evidence) {
+  const [a, b] = ["a", "b"].map((side) => marked(articles[side], side, evidence));
   const key = element(
     "p.key",
     element("mark.shared", "name, number or date in both"),
@@ -31,40 +32,46 @@ export function evidenceCard(articles, evidence) {
     "section.card.why",
     { "aria-label": "Why" },
     element("header", element("h3", "The details"), key),
-    element("div.sides", ["a", "b"].map((side) => reading(articles[side], side, evidence))),
-    element("div.sides.breakdown", details(evidence), pushes(evidence.contributions)),
+    element("div.sides", a.node, b.node),
+    element("div.sides.breakdown", weightiest(a.spans, b.spans), pushes(evidence.contributions)),
   );
 }
 
-function reading({ title, text }, side, evidence) {
-  const marks = marksFor(evidence, side);
+function marked({ title = "", text = "" }, side, evidence) {
+  const details = detailsOf(evidence, side);
+  const [titleSpans, textSpans] = [spansIn(title, details), spansIn(text, details)];
   const name = `Article ${side.toUpperCase()}`;
-  return element(
-    "div",
-    element("p.eyebrow", name),
-    element(
-      "div.reading",
-      { tabindex: 0, role: "region", "aria-label": `${name}, highlighted` },
-      title && element("h4", { dir: "auto" }, highlighted(title, marks)),
-      text && element("p", { dir: "auto" }, highlighted(text, marks)),
-    ),
+  const reading = element(
+    "div.reading",
+    { tabindex: 0, role: "region", "aria-label": `${name}, highlighted` },
+    title && element("h4", { dir: "auto" }, highlighted(title, titleSpans)),
+    text && element("p", { dir: "auto" }, highlighted(text, textSpans)),
   );
+  return { node: element("div", element("p.eyebrow", name), reading), spans: [...titleSpans, ...textSpans] };
 }
 
-function details({ shared, only_a, only_b }) {
-  function chips(items, selector) {
-    const telling = items.filter(({ kind }) => kind !== "word").slice(0, MOST_DETAILS);
-    return telling.length ? telling.map(({ text }) => element(selector, text)) : element("span.quiet", "none");
-  }
+function weightiest(a, b) {
   return element(
     "div",
     element("p.eyebrow", "Weightiest names, numbers and dates"),
     factList([
-      ["In both", chips(shared, "mark.shared")],
-      ["Only in A", chips(only_a, "mark.differs")],
-      ["Only in B", chips(only_b, "mark.differs")],
+      ["In both", chips(a.filter((span) => span.isShared))],
+      ["Only in A", chips(a.filter((span) => !span.isShared))],
+      ["Only in B", chips(b.filter((span) => !span.isShared))],
     ]),
   );
+}
+
+/** Each detail once: Imber is left out beside Rosa Imber. */
+function chips(spans) {
+  const padded = (span) => ` ${span.text.toLowerCase()} `;
+  const kept = [];
+  for (const span of spans.toSorted((one, other) => other.text.length - one.text.length)) {
+    if (span.kind !== "word" && !kept.some((longer) => padded(longer).includes(padded(span))))
+      kept.push(span);
+  }
+  kept.sort((one, other) => other.weight - one.weight);
+  return kept.length ? kept.slice(0, MOST_DETAILS).map(markOf) : element("span.quiet", "none");
 }
 
 function pushes(contributions) {
@@ -90,7 +97,11 @@ function pushes(contributions) {
   return element(
     "div",
     element("p.eyebrow", "What decided the event"),
-    element("ul.pushes", axis, ranked.map((family) => push(family, Math.abs(ranked[0].share)))),
+    element(
+      "ul.pushes",
+      axis,
+      ranked.map((family) => push(family, Math.abs(ranked[0].share))),
+    ),
   );
 }
 

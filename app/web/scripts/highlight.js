@@ -2,38 +2,61 @@ import { element } from "./dom.js";
 
 // The scorer's own idea of a word and of a number, so that 1 does not light up inside 1,200.
 const TOKEN = /[\p{L}\p{M}]+|\d+(?:[.,:]\d+)*/gu;
-const MOST_MARKS = 2000;
+const MOST_SPANS = 2000;
 
 const fold = (word) => word.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
-/** How each term of one side is marked. Plain words that differ are too many to be telling. */
-export function marksFor(evidence, side) {
-  const marks = new Map();
-  for (const { text, kind } of evidence[`only_${side}`]) {
-    if (kind !== "word") marks.set(fold(text), ["mark.differs", `${kind} only in ${side.toUpperCase()}`]);
+/** The evidence that one side can show, by folded word. Plain words that differ are too many to be telling. */
+export function detailsOf(evidence, side) {
+  const own = evidence[`only_${side}`].filter(({ kind }) => kind !== "word");
+  return new Map([
+    ...own.map((detail) => [fold(detail.text), { ...detail, isShared: false }]),
+    ...evidence.shared.map((detail) => [fold(detail.text), { ...detail, isShared: true }]),
+  ]);
+}
+
+/** Where the details are in `text`. The words of one name, such as Rosa Imber, make one span. */
+export function spansIn(text, details) {
+  const spans = [];
+  for (const { 0: token, index } of text.matchAll(TOKEN)) {
+    const detail = lookUp(fold(token), details);
+    if (!detail) continue;
+    const end = index + token.length;
+    const last = spans.at(-1);
+    const continuesName =
+      detail.kind === "name" &&
+      last?.kind === "name" &&
+      last.isShared === detail.isShared &&
+      /^[ '’-]$/.test(text.slice(last.end, index));
+    if (continuesName) {
+      Object.assign(last, {
+        end,
+        text: text.slice(last.start, end),
+        weight: Math.max(last.weight, detail.weight),
+      });
+    } else if (spans.push({ ...detail, start: index, end, text: token }) >= MOST_SPANS) {
+      break;
+    }
   }
-  for (const { text, kind } of evidence.shared) {
-    marks.set(fold(text), [kind === "word" ? "mark.word" : "mark.shared", `${kind} in both`]);
-  }
-  return marks;
+  return spans;
 }
 
 /** The text, character for character, as strings and `mark` elements. */
-export function highlighted(text, marks) {
-  const parts = [];
-  let end = 0;
-  for (const { 0: token, index } of text.matchAll(TOKEN)) {
-    const word = fold(token);
-    const mark = marks.get(word) ?? (word.length > 3 && otherNumber(word, marks));
-    if (!mark) continue;
-    parts.push(text.slice(end, index), element(mark[0], { title: mark[1] }, token));
-    end = index + token.length;
-    if (parts.length > 2 * MOST_MARKS) break;
-  }
-  return [...parts, text.slice(end)];
+export function highlighted(text, spans) {
+  const parts = spans.map((span, index) => [
+    text.slice(spans[index - 1]?.end ?? 0, span.start),
+    markOf(span),
+  ]);
+  return [parts, text.slice(spans.at(-1)?.end ?? 0)];
+}
+
+export function markOf({ text, kind, isShared }) {
+  const style = kind === "word" ? "word" : isShared ? "shared" : "differs";
+  return element(`mark.${style}`, { title: `A ${kind} in ${isShared ? "both" : "only one"}` }, text);
 }
 
 // The evidence spells a term one way; the other article may have its plural or singular.
-function otherNumber(word, marks) {
-  return marks.get(word.endsWith("s") ? word.slice(0, -1) : `${word}s`);
+function lookUp(word, details) {
+  if (details.has(word) || word.length < 4) return details.get(word);
+  return details.get(word.endsWith("s") ? word.slice(0, -1) : `${word}s`);
 }

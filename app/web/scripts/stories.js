@@ -37,7 +37,10 @@ function group(file, ...others) {
     if (others.length) throw new Error("drop one file at a time");
     const { articles, faults } = await readArticles(file);
     // Known by position, so that a file with missing or repeated ids works too.
-    const request = { articles: articles.map(({ sent }) => sent), model: byId("stories-model").value || undefined };
+    const request = {
+      articles: articles.map(({ sent }) => sent),
+      model: byId("stories-model").value || undefined,
+    };
     const reply = await post("dedup", request, signal);
     const placed = ({ id }, cause) => ({ place: articles[id].place, cause });
     const unused = [...faults, ...reply.errors.map((item) => placed(item, item.error.detail))];
@@ -46,7 +49,10 @@ function group(file, ...others) {
     stories.sort((one, other) => other.members.length - one.members.length);
     const nodes = [
       notice(`${counted(unused.length, "record")} could not be used`, unused, true),
-      ...storyList(stories, saveButton("Save as JSON Lines", "stories.jsonl", () => asJsonLines(stories))),
+      ...storyList(
+        stories,
+        saveButton("Save as JSON Lines", "stories.jsonl", () => asJsonLines(stories)),
+      ),
       notice(counted(warnings.length, "warning"), warnings, false),
       commandCard(
         "The same with curl",
@@ -55,7 +61,10 @@ function group(file, ...others) {
         saveButton("Save request.json", "request.json", () => JSON.stringify(request)),
       ),
     ];
-    return { nodes, summary: `Read ${counted(articles.length + faults.length, "record")} from ${file.name}.` };
+    return {
+      nodes,
+      summary: `Read ${counted(articles.length + faults.length, "record")} from ${file.name}.`,
+    };
   });
 }
 
@@ -67,22 +76,32 @@ function withArticles({ articles: ids, representative, copies }, articles) {
     const original = group.includes(representative) ? representative : group[0];
     for (const id of group) if (id !== original) originals.set(id, articles[original]);
   }
-  return { members: order.map((id) => ({ ...articles[id], position: Number(id), original: originals.get(id) })) };
+  return {
+    members: order.map((id) => ({ ...articles[id], position: Number(id), original: originals.get(id) })),
+  };
 }
 
+/** In the file's order, with the fields that `samestory dedup` adds. */
 function asJsonLines(stories) {
-  const records = stories.flatMap(({ members }, story) =>
-    members.map(({ fields, original, position }, rank) => {
+  const lines = [];
+  stories.forEach(({ members }, index) => {
+    for (const [rank, { fields, original, position }] of members.entries()) {
       const relation = rank ? (original ? "copy" : "same_event") : "new";
-      return { position, record: { ...fields, story: story + 1, relation, representative: !rank } };
-    }),
-  );
-  records.sort((one, other) => one.position - other.position);
-  return records.map(({ record }) => `${JSON.stringify(record)}\n`).join("");
+      const outcome = { story: String(index + 1), relation, representative: members[0].name };
+      const own = Object.entries(fields).map(([name, value]) => [
+        Object.hasOwn(outcome, name) ? `input_${name}` : name,
+        value,
+      ]);
+      lines[position] = `${JSON.stringify({ ...Object.fromEntries(own), ...outcome })}\n`;
+    }
+  });
+  return lines.join("");
 }
 
 function notice(title, items, isOpen) {
   const render = ({ place, cause }) => element("li", sentence(`${place}: ${cause}`));
   const list = pagedList("ul", items, render, 5);
-  return items.length && element("details.notice", isOpen ? { open: "" } : {}, element("summary", title), list);
+  return (
+    items.length && element("details.notice", isOpen ? { open: "" } : {}, element("summary", title), list)
+  );
 }

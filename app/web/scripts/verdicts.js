@@ -14,7 +14,10 @@ export function eventCard(reply) {
 
 export function topicCard(reply) {
   const facts = reply.topics
-    ? [["Article A", topics(reply.topics.a)], ["Article B", topics(reply.topics.b)]]
+    ? [
+        ["Article A", topics(reply.topics.a)],
+        ["Article B", topics(reply.topics.b)],
+      ]
     : cosines(reply.scores);
   return card("Topic", topicVerdict(reply), reply, facts);
 }
@@ -30,12 +33,23 @@ export function untrainedCard(subject) {
 
 export function warningList(replies) {
   const warnings = replies.flatMap((reply) => reply.warnings);
-  const lines = new Set(warnings.map(({ article, message }) => `article ${article.toUpperCase()}: ${message}`));
-  return lines.size && element("div.notice", [...lines].map((line) => element("p", sentence(line))));
+  const lines = new Set(
+    warnings.map(({ article, message }) => `article ${article.toUpperCase()}: ${message}`),
+  );
+  return (
+    lines.size &&
+    element(
+      "div.notice",
+      [...lines].map((line) => element("p", sentence(line))),
+    )
+  );
 }
 
 export function factList(facts) {
-  return element("dl.facts", facts.map(([name, value]) => [element("dt", name), element("dd", value)]));
+  return element(
+    "dl.facts",
+    facts.map(([name, value]) => [element("dt", name), element("dd", value)]),
+  );
 }
 
 function card(subject, verdict, { similar, probability, threshold }, facts) {
@@ -66,7 +80,10 @@ function card(subject, verdict, { similar, probability, threshold }, facts) {
 function cosines({ tfidf, embedding }) {
   return [
     ["Wording", `${tfidf.toFixed(2)} TF-IDF cosine`],
-    ["Meaning", embedding === null ? "not needed: the wording settled it" : `${embedding.toFixed(2)} embedding cosine`],
+    [
+      "Meaning",
+      embedding === null ? "not needed: the wording settled it" : `${embedding.toFixed(2)} embedding cosine`,
+    ],
   ];
 }
 
@@ -74,5 +91,9 @@ function topics(shares) {
   return Object.entries(shares)
     .sort((one, other) => other[1] - one[1])
     .filter(([, share], rank) => !rank || (rank < MOST_TOPICS && share >= LEAST_TOPIC_SHARE))
-    .map(([name, share], rank) => [rank ? ", " : "", element(rank ? "span" : "strong", name), ` ${percent(share)}`]);
+    .map(([name, share], rank) => [
+      rank ? ", " : "",
+      element(rank ? "span" : "strong", name),
+      `\u00a0${percent(share)}`,
+    ]);
 }

@@ -9,7 +9,11 @@ const MARKUP = /<\/[a-z][a-z0-9]*>|<br\s*\/?>|&(?:[a-z]+|#\d+);/i;
 /** The file's articles, and the place and cause of each record that is not one. */
 export async function readArticles(file) {
   const text = await textOf(file);
-  const read = /^\s*</.test(text) ? feedRecords : /^\s*(\{|\[\s*[[\]{"])/.test(text) ? jsonRecords : delimitedRecords;
+  const read = /^\s*</.test(text)
+    ? feedRecords
+    : /^\s*(\{|\[\s*[[\]{"])/.test(text)
+      ? jsonRecords
+      : delimitedRecords;
   const records = text.trim() ? read(text) : [];
   if (!records.length) throw new Error("there are no articles in this file");
   return {
@@ -50,5 +54,7 @@ function readable(raw) {
     .replace(/<\/(p|div|li|h\d)>|<br\s*\/?>/gi, "\n")
     .replace(/<[a-z/!][^<>]*>/gi, "")
     .replaceAll("<", "&lt;");
-  return (bare.includes("&") ? new DOMParser().parseFromString(bare, "text/html").body.textContent : bare).trim();
+  return (
+    bare.includes("&") ? new DOMParser().parseFromString(bare, "text/html").body.textContent : bare
+  ).trim();
 }

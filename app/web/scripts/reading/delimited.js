@@ -13,7 +13,8 @@ export function delimitedRecords(text) {
       if (known > best.known) best = { known, separator, index };
     });
   }
-  if (!best.known) throw new Error("no row names a known column; add a header with names such as title and text");
+  if (!best.known)
+    throw new Error("no row names a known column; add a header with names such as title and text");
   const [header, ...body] = rows(text, best.separator).slice(best.index);
   const isRepeatedHeader = ({ cells }) => cells.every((cell, index) => cell === header.cells[index]);
   return body.filter((row) => !isRepeatedHeader(row)).map((row) => record(row, header.cells));
@@ -31,7 +32,7 @@ function record({ line, cells }, names) {
 function rows(text, separator, most = Infinity) {
   const found = [];
   let row = { line: 1, cells: [] };
-  for (let position = 0, line = 1; position <= text.length && found.length < most; ) {
+  for (let position = 0, line = 1; position <= text.length && found.length < most;) {
     const [cell, end] = quotedCell(text, position, separator) ?? plainCell(text, position, separator);
     row.cells.push(cell);
     line += cell.split("\n").length - 1;

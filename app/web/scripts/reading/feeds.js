@@ -15,7 +15,10 @@ export function feedRecords(text) {
   }
   return [...feed.querySelectorAll("item, entry")].map((entry, index) => {
     const children = new Map([...entry.children].reverse().map((child) => [child.tagName, child]));
-    const fields = Object.entries(FIELDS).map(([name, tags]) => [name, tags.map((tag) => valueOf(children.get(tag))).find(Boolean)]);
+    const fields = Object.entries(FIELDS).map(([name, tags]) => [
+      name,
+      tags.map((tag) => valueOf(children.get(tag))).find(Boolean),
+    ]);
     return { place: `entry ${index + 1}`, fields: Object.fromEntries(fields) };
   });
 }

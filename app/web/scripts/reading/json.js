@@ -32,5 +32,7 @@ function items(value) {
 
 function record(item, place) {
   if (typeof item === "string") return { place, fields: { text: item } };
-  return item && typeof item === "object" ? { place, fields: item } : { place, cause: "not an object or a string" };
+  return item && typeof item === "object"
+    ? { place, fields: item }
+    : { place, cause: "not an object or a string" };
 }

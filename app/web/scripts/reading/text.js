@@ -7,7 +7,9 @@ export async function textOf(file) {
   let bytes = new Uint8Array(await file.arrayBuffer());
   if (startsWith(bytes, 0x1f, 0x8b)) bytes = await gunzipped(file);
   if (startsWith(bytes, 0x50, 0x4b, 3, 4)) {
-    throw new Error("the page does not read workbooks or zip files; save it as CSV, or use `samestory dedup`");
+    throw new Error(
+      "the page does not read workbooks or zip files; save it as CSV, or use `samestory dedup`",
+    );
   }
   const text = decoded(bytes);
   if (text.includes("\0\0")) throw new Error("this is not a text file");

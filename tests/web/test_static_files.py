@@ -1,0 +1,21 @@
+import pytest
+
+
+def test_the_page_may_load_only_from_its_own_server(client):
+    reply = client.get("/")
+    assert reply.headers["Content-Type"] == "text/html; charset=utf-8"
+    directives = [part.split() for part in reply.headers["Content-Security-Policy"].split(";")]
+    assert ["default-src", "'none'"] in directives
+    assert {source for _, *sources in directives for source in sources} == {"'self'", "'none'"}
+
+
+def test_an_unchanged_file_is_not_sent_again(client):
+    tag = client.get("/static/scripts/main.js").headers["ETag"]
+    assert client.get("/static/scripts/main.js", headers={"If-None-Match": tag}).status_code == 304
+    assert client.get("/static/scripts/api.js", headers={"If-None-Match": tag}).status_code == 200
+
+
+@pytest.mark.parametrize("name", ["absent.js", "scripts", "%2e%2e/errors.py"])
+def test_only_the_pages_own_files_are_served(client, name):
+    reply = client.get(f"/static/{name}")
+    assert (reply.status_code, reply.headers["Content-Type"]) == (404, "application/problem+json")
