@@ -10,6 +10,7 @@ from lxml import etree
 from app.cli.files import read_records, read_text
 from app.cli.files.articles import filled_cells, first_cell
 from app.errors import InputError
+from app.text.cleaning import plain_text
 from training.corpus.fetching import FetchError, web_url
 
 _URL_COLUMNS = ("feed", "feed_url", "rss", "xmlUrl", "url", "link")
@@ -36,7 +37,7 @@ def read_feeds(path: Path) -> list[Feed]:
             raise InputError("invalid_feed", f"{path}, line {line}: `{address[:80]}` is {error}") from None
         if "://" in topic:
             raise InputError("invalid_feed", f"{path}, line {line}: write one address a line")
-        feed = Feed(address, " ".join(topic.lower().split()) or None)
+        feed = Feed(address, " ".join(plain_text(topic).lower().split()) or None)
         first_line, first = feeds.setdefault(address, (line, feed))
         if first != feed:
             raise InputError(

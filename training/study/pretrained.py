@@ -9,7 +9,6 @@ import numpy as np
 import torch
 import transformers
 from numpy.typing import NDArray
-from safetensors import SafetensorError
 
 from app.errors import InputError
 from training.progress import track
@@ -105,6 +104,6 @@ def _loading(name: str) -> Iterator[None]:
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
         yield
-    except (OSError, ValueError, SafetensorError) as error:
+    except Exception as error:  # the hub, its HTTP client and transformers share no base class
         cause = str(error).strip().partition("\n")[0]
         raise ModelUnavailableError(f"`{name}` could not be loaded: {cause}") from error
