@@ -58,7 +58,9 @@ class GapRule(_Part):
 
 class Source(_Part):
     name: str
-    use: str
+    splits: list[str]  # fitted on `train`, settings chosen on `valid`, `test` only reported
+    fingerprint: str
+    seed: int
     credit: str | None = None
     licence: str | None = None
 

@@ -1,0 +1,132 @@
+"""samestory train and samestory evaluate"""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from app.cli.options import DeviceOption, JsonOption
+from app.errors import InputError
+from app.tasks import TASKS
+from training.data.dataset import Dataset, Split
+from training.data.options import ColumnOption, DataArgument, DayFirstOption, TaskOption, columns_from
+
+if TYPE_CHECKING:
+    from app.scoring.bundle import Bundle
+    from training.data.columns import Columns
+
+
+def train(
+    data: DataArgument,
+    out: Annotated[Path, typer.Option(metavar="DIR/NAME", help="The bundle's folder, which names it.")],
+    base: Annotated[
+        str | None, typer.Option(metavar="BUNDLE", help="Keep this bundle's tasks where DATA has no labels.")
+    ] = None,
+    encoder: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="A sentence-transformers name or folder.", show_default="all-MiniLM-L6-v2"
+        ),
+    ] = None,
+    validate_on: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="DATA", help="Data that chooses settings but is never fitted. Repeatable."),
+    ] = None,
+    credits: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="JSON with each data set's credit and licence.")
+    ] = None,
+    report: Annotated[bool, typer.Option(help="Leave report.html, which quotes DATA, in the bundle.")] = True,
+    seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Fixes every random choice.")] = 0,
+    device: DeviceOption = None,
+    column: ColumnOption = None,
+    task: TaskOption = "granular",
+    day_first: DayFirstOption = None,
+) -> None:
+    """Fit a bundle on labelled pairs or articles."""
+    from app.settings import read_settings
+    from training.data.loading import load_dataset
+    from training.pipeline import TrainOptions, train_bundle, without_train
+    from training.provenance import read_credits
+    from training.summaries import training_summary
+
+    columns = columns_from(column, task, day_first)
+    device = read_settings(device=device).device
+    options = TrainOptions(encoder, base, seed, device, report, read_credits(credits) if credits else {})
+    datasets = [load_dataset(path, columns, seed) for path in data]
+    datasets += [
+        without_train(load_dataset(path, columns, seed, unsplit="valid")) for path in validate_on or ()
+    ]
+    bundle = train_bundle(datasets, out, options)
+    typer.echo(training_summary(bundle, [each for dataset in datasets for each in dataset.pairs]))
+    typer.echo(f"\nWrote {out}, version {bundle.version}." + f" See {out / 'report.html'}." * report)
+
+
+def evaluate(
+    bundle: Annotated[str, typer.Argument(metavar="BUNDLE", help="A bundle's folder, or `news`.")],
+    data: DataArgument,
+    as_json: JsonOption = False,
+    split: Annotated[Split, typer.Option(help="The split to report on.")] = "test",
+    views: Annotated[
+        bool,
+        typer.Option(
+            "--views", help="Also score event pairs as headlines, HTML, capitals and in boilerplate."
+        ),
+    ] = False,
+    cases: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also check records with `a`, `b` and the relation to `expect`."),
+    ] = None,
+    floors: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Fail if a figure is under its floor in this JSON file."),
+    ] = None,
+    device: DeviceOption = None,
+    column: ColumnOption = None,
+    task: TaskOption = "granular",
+    day_first: DayFirstOption = None,
+) -> None:
+    """Measure a bundle on labelled data, from titles and texts alone."""
+    from app.encoding.cache import Cache
+    from app.scoring.bundle import find_bundle, load_bundle
+    from app.scoring.scorer import Scorer
+    from app.settings import read_settings
+    from training.checks import check_floors, evaluate_cases, read_floors
+    from training.embeddings import open_embedder
+    from training.evaluation import CACHE_BYTES, evaluate_task, pairs_by_set
+    from training.pipeline import uniquely_named
+    from training.progress import say
+    from training.summaries import evaluation_summary
+
+    loaded = load_bundle(find_bundle(bundle))
+    least = read_floors(floors) if floors else {}
+    columns = columns_from(column, task, day_first)
+    datasets = uniquely_named([_unseen_part(loaded, path, columns, split) for path in data])
+    sets = {each: found for each in TASKS if (found := pairs_by_set(datasets, each, split))}
+    for dataset in datasets:
+        if not any(dataset.pairs_in(each, split) for each in loaded.tasks):
+            say(f"{dataset.name} has no {split} pairs for a task of {loaded.name}")
+    if not sets.keys() & loaded.tasks.keys():
+        raise InputError("too_few_pairs", "there is nothing to measure; see --split and --task")
+    result: dict[str, Any] = {"model": {"name": loaded.name, "version": loaded.version}, "split": split}
+    with open_embedder(loaded.encoder, read_settings(device=device).device) as embedder:
+        scorer = Scorer(loaded, embedder, Cache(CACHE_BYTES))
+        if cases:
+            result["cases"] = evaluate_cases(scorer, cases)
+        for each in filter(sets.__contains__, loaded.tasks):
+            result[each] = evaluate_task(scorer, each, sets[each], views and each == "granular")
+    typer.echo(json.dumps(result, indent=1) if as_json else evaluation_summary(result))
+    check_floors(result, least)
+
+
+def _unseen_part(bundle: "Bundle", path: Path, columns: "Columns", split: Split) -> Dataset:
+    """Data without splits is measured whole, unless the bundle was fitted on it: then it is split as it was."""
+    from training.data.loading import load_dataset
+    from training.provenance import fingerprint
+
+    whole = load_dataset(path, columns, unsplit=split)
+    sources = [source for model in bundle.tasks.values() for source in model.settings.sources]
+    seed = {source.fingerprint: source.seed for source in sources if "train" in source.splits}.get(
+        fingerprint(whole)
+    )
+    return whole if seed is None else load_dataset(path, columns, seed)

@@ -1,0 +1,96 @@
+"""Made-up variations of real articles: copies of them, and look-alikes that report other facts."""
+
+import random
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from app.scoring.lexicon import Lexicon
+from app.text.boilerplate import split_sentences
+from app.text.cleaning import has_words
+from app.text.words import Kind
+from training.data.dataset import Document
+from training.views import opening
+
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_NUMBER = re.compile(r"\d+")
+_SURELY_A_NAME = 0.69
+_RARE = 0.75
+_FEWEST_SWAPPED_NUMBERS = 5
+
+
+class Variations:
+    def __init__(self, documents: Sequence[Document], lexicon: Lexicon, seed: int) -> None:
+        self._random = random.Random(seed)
+        self._lexicon = lexicon
+        self._documents = documents
+        donors = self._random.sample(documents, min(len(documents), 500))
+        self._names = sorted({name for each in donors for name in self._names_in(each.whole, _RARE)})
+
+    def with_other_facts(self, document: Document, all_names: bool) -> Document | None:
+        """The same wording about other people, places and figures. None when it has too few to swap."""
+        names = self._names_in(document.whole, 0 if all_names else self._random.choice((0, 0.5, _RARE)))
+        has_figures = len(_NUMBER.findall(document.whole)) >= _FEWEST_SWAPPED_NUMBERS
+        # A recurring report keeps its names and changes only its figures.
+        if has_figures and not all_names and self._random.random() < 0.2:
+            names = []
+        elif not self._names or not self._names_in(opening(document.whole, 150), _RARE):
+            return None
+        swaps = {name.lower(): self._random.choice(self._names) for name in names}
+        keep_numbers = self._random.choice((0, 0.3, 1) if names else (0, 0.2))
+        numbers = {
+            number: number if self._random.random() < keep_numbers else self._other_number(number)
+            for number in dict.fromkeys(_NUMBER.findall(document.whole))
+        }
+
+        def swap(text: str) -> str:
+            text = _WORD.sub(lambda word: swaps.get(word[0].lower(), word[0]), text)
+            return _NUMBER.sub(lambda number: numbers[number[0]], text)
+
+        return replace(document, title=swap(document.title), text=swap(document.text))
+
+    def copy_of(self, document: Document) -> Document:
+        """A reprint, light edit or excerpt."""
+        chance = self._random.random
+        sentences = split_sentences(document.text)
+        if len(sentences) > 2 and chance() < 0.4:
+            sentences = sentences[: self._random.randint(1, len(sentences) - 1)]
+        if len(sentences) > 4 and chance() < 0.5:
+            sentences = [each for at, each in enumerate(sentences) if at == 0 or chance() > 0.15]
+            sentences += split_sentences(self._random.choice(self._documents).text)[-1:]
+        slips = self._random.choice((0, 0.01, 0.03, 0.06))
+        text = " ".join(self._edited(word, slips) for word in " ".join(sentences).split())
+        title = document.title
+        if len(sentences) > 2 and chance() < 0.4:
+            words = title.split()
+            title = " ".join(self._random.sample(words, self._random.randint(0, len(words))))
+        copy = replace(document, title=title, text=" ".join(text.split()))
+        return copy if has_words(copy.whole) else document
+
+    def _edited(self, word: str, slips: float) -> str:
+        if self._random.random() >= slips:
+            return word
+        if word.isdecimal():  # a corrected figure
+            return self._other_number(word)
+        if not word.islower():
+            return word
+        donors = self._random.choice(self._documents).whole[:300].split()
+        return (
+            self._random.choice([word, *filter(str.islower, donors)]) if self._random.random() < 0.6 else ""
+        )
+
+    def _other_number(self, number: str) -> str:
+        digits = [self._random.choice("123456789") for _ in number]
+        return "".join(digits) if "".join(digits) != number else number + "1"
+
+    def _names_in(self, text: str, least_rarity: float) -> list[str]:
+        words = _WORD.findall(text)
+        in_lower_case = set(filter(str.islower, words))
+        capitalised = [word for word in dict.fromkeys(words) if word.lower() not in in_lower_case]
+        tokens = self._lexicon.look_up(capitalised)
+        is_name = (
+            (tokens["kind"] == int(Kind.WORD))
+            & (tokens["name_share"] >= _SURELY_A_NAME)
+            & (tokens["rarity"] >= least_rarity)
+        )
+        return [capitalised[at] for at in is_name.nonzero()[0]]

@@ -1,0 +1,114 @@
+"""One task's data, with the vocabularies fitted on it and the serving code that measures its pairs."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.encoding.cache import Cache
+from app.encoding.encoder import Embedder, EncoderSpec
+from app.scoring.analyser import Analyser
+from app.scoring.analysis import Analysis
+from app.scoring.features import AnalysedPair, Features, embedding_features, lexical_features
+from app.tasks import Task
+from app.text.article import Article
+from training.data.dataset import Dataset, Document, Pair, Split
+from training.fitting.vocabularies import fit_lexicon, fit_vocabulary
+from training.metrics import labels_of
+from training.progress import track
+
+_CACHE_BYTES = 2 << 30
+_PAIRS_AT_ONCE = 4096
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Pairs of one data set, in one view, with their features."""
+
+    name: str
+    pairs: Sequence[Pair]
+    analysed: Sequence[AnalysedPair]
+    features: Features
+    weights: NDArray[np.float64]
+
+    @property
+    def labels(self) -> NDArray[np.bool_]:
+        return labels_of(self.pairs)
+
+
+class Workbench:
+    def __init__(
+        self, task: Task, datasets: Sequence[Dataset], encoder: EncoderSpec, embedder: Embedder, seed: int
+    ) -> None:
+        self.task = task
+        self.datasets = datasets
+        self.encoder = encoder
+        self.seed = seed
+        self.documents = distinct([each for dataset in datasets for each in dataset.documents_in("train")])
+        self.analyser = Analyser(
+            fit_lexicon(self.documents), fit_vocabulary(self.documents), embedder, Cache(_CACHE_BYTES)
+        )
+        self._analyses: dict[tuple[str, str], Analysis] = {}
+
+    def pairs(self, split: Split, most: int | None = None) -> dict[str, list[Pair]]:
+        """By data set, at most `most` of each."""
+        found = {dataset.name: dataset.pairs_in(self.task, split) for dataset in self.datasets}
+        return {
+            name: random.Random(self.seed).sample(pairs, most) if most and len(pairs) > most else pairs
+            for name, pairs in found.items()
+            if pairs
+        }
+
+    def analyse(self, document: Document) -> Analysis:
+        """Without its date: the classifiers must not learn from dates."""
+        key = document.title, document.text
+        if key not in self._analyses:
+            self._analyses[key] = self.analyser.analyse(Article.of(*key))
+        return self._analyses[key]
+
+    def analyse_pairs(self, pairs: Sequence[Pair]) -> list[AnalysedPair]:
+        return [(self.analyse(pair.a), self.analyse(pair.b)) for pair in pairs]
+
+    def sample(self, name: str, pairs: Sequence[Pair], weights: NDArray[np.float64] | float = 1) -> Sample:
+        """With the lexical features; `embed` adds the rest."""
+        analysed: list[AnalysedPair] = []
+        parts = []
+        for start in track(range(0, len(pairs), _PAIRS_AT_ONCE), f"Measuring {name}"):
+            analysed += self.analyser.trimmed(self.analyse_pairs(pairs[start : start + _PAIRS_AT_ONCE]))
+            parts.append(lexical_features(analysed[start:]))
+        return Sample(name, pairs, analysed, joined_features(parts), np.ones(len(pairs)) * weights)
+
+    def embed(self, samples: Sequence[Sample], max_tokens: int, weight: float) -> None:
+        for sample in samples:
+            cosines = self.analyser.embedding_cosines(sample.analysed, max_tokens)
+            sample.features.update(embedding_features(sample.features["tfidf_cosine"], cosines, weight))
+
+
+def distinct(documents: Sequence[Document]) -> list[Document]:
+    """Two data sets may label the same articles."""
+    return list({(each.title, each.text, each.topic): each for each in documents}.values())
+
+
+def joined_features(parts: Sequence[Features]) -> Features:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def pooled(samples: Sequence[Sample]) -> Sample:
+    return Sample(
+        "pooled",
+        [pair for sample in samples for pair in sample.pairs],
+        [pair for sample in samples for pair in sample.analysed],
+        joined_features([sample.features for sample in samples]),
+        np.concatenate([sample.weights for sample in samples]),
+    )
+
+
+def tune_weight(score: Callable[[float], float]) -> tuple[float, dict[float, float]]:
+    """The best `w` of the paper's grid, then of a finer one around it, with every score that was tried."""
+    scores = {weight: score(weight) for weight in (0.0, 0.1, 0.3, 0.5, 0.7, 0.9, 1.0)}
+    coarse = max(scores, key=scores.__getitem__)
+    finer = {round(coarse + step, 2) for step in (-0.15, -0.1, -0.05, 0.05, 0.1, 0.15)} - scores.keys()
+    scores.update({weight: score(weight) for weight in sorted(finer) if 0 < weight < 1})
+    return max(scores, key=scores.__getitem__), dict(sorted(scores.items()))

@@ -1,0 +1,111 @@
+"""From labelled data to a bundle on disk."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from app.encoding.backends import resolve_encoder
+from app.encoding.cache import Cache
+from app.encoding.encoder import DEFAULT_ENCODER, EncoderSpec
+from app.errors import InputError
+from app.scoring.bundle import Bundle, TaskModel, find_bundle, load_bundle
+from app.scoring.scorer import Scorer
+from app.tasks import TASKS, Task
+from training.bundles import bundle_files, check_destination, write_bundle
+from training.data.dataset import Dataset
+from training.data.splitting import ensure_validation
+from training.data.sufficiency import require_trainable
+from training.embeddings import open_embedder
+from training.evaluation import CACHE_BYTES, macro_f1_by_set
+from training.fitting.same_event import fit_same_event
+from training.fitting.same_topic import fit_same_topic
+from training.fitting.workbench import Workbench
+from training.progress import say
+from training.provenance import Credit, source_of
+from training.report import report_page
+
+
+@dataclass(frozen=True)
+class TrainOptions:
+    encoder: str | None = None  # the base bundle's, else the default
+    base: str | None = None
+    seed: int = 0
+    device: str = "auto"
+    report: bool = True
+    credits: Mapping[str, Credit] = field(default_factory=dict)
+
+
+def train_bundle(datasets: Sequence[Dataset], out: Path, options: TrainOptions | None = None) -> Bundle:
+    """Fit every task that the data has labels for, and return the bundle as loaded back from `out`."""
+    options = options or TrainOptions()
+    check_destination(out)
+    base = load_bundle(find_bundle(options.base)) if options.base else None
+    data = _data_by_task(uniquely_named(datasets), options.seed)
+    kept = {task: model for task, model in base.tasks.items() if task not in data} if base else {}
+    encoder = _choose_encoder(options.encoder, base, bool(kept))
+    tasks: dict[Task, TaskModel] = {}
+    # One BLAS thread: the results do not depend on the machine, and the encoder keeps the cores.
+    with open_embedder(encoder, options.device) as embedder, threadpool_limits(1, "blas"):
+        for task, labelled in data.items():
+            bench = Workbench(task, labelled, encoder, embedder, options.seed)
+            tasks[task] = fit_same_event(bench) if task == "granular" else fit_same_topic(bench, datasets)
+        say("Measuring the result")
+        scorer = Scorer(Bundle(out.name, "", encoder, tasks), embedder, Cache(CACHE_BYTES))
+        tasks = {task: _with_record(scorer, task, data[task], options) for task in data}
+        files = bundle_files(encoder, {**kept, **tasks})
+        if options.report:
+            files["report.html"] = report_page(scorer, tasks, data).encode()
+    write_bundle(out, files)
+    return load_bundle(out)
+
+
+def without_train(dataset: Dataset) -> Dataset:
+    """For data that may choose settings and be reported on, but must not be fitted."""
+    return Dataset(
+        dataset.name,
+        [document for document in dataset.documents if document.split != "train"],
+        {task: [pair for pair in pairs if pair.split != "train"] for task, pairs in dataset.pairs.items()},
+    )
+
+
+def uniquely_named(datasets: Sequence[Dataset]) -> list[Dataset]:
+    names = [dataset.name for dataset in datasets]
+    return [
+        replace(dataset, name=f"{dataset.name} ({at + 1})") if names.count(dataset.name) > 1 else dataset
+        for at, dataset in enumerate(datasets)
+    ]
+
+
+def _data_by_task(datasets: Sequence[Dataset], seed: int) -> dict[Task, list[Dataset]]:
+    data = {}
+    for task in TASKS:
+        if labelled := [dataset for dataset in datasets if task in dataset.pairs]:
+            data[task] = ensure_validation(labelled, task, seed)
+            require_trainable(data[task], task)
+    return data
+
+
+def _choose_encoder(name: str | None, base: Bundle | None, keeps_tasks: bool) -> EncoderSpec:
+    encoder = resolve_encoder(name) if name else base.encoder if base else DEFAULT_ENCODER
+    if base and keeps_tasks and encoder != base.encoder:
+        raise InputError(
+            "encoder_mismatch",
+            f"--base {base.name} was trained with {base.encoder.name}, so its tasks cannot be kept "
+            f"beside {encoder.name}; drop --base or --encoder",
+        )
+    return encoder
+
+
+def _with_record(scorer: Scorer, task: Task, datasets: Sequence[Dataset], options: TrainOptions) -> TaskModel:
+    model = scorer.bundle.task(task)
+    record = {
+        "metrics": {
+            **model.settings.metrics,
+            "valid": macro_f1_by_set(scorer, task, datasets, "valid"),
+            "test": macro_f1_by_set(scorer, task, datasets, "test"),
+        },
+        "sources": [source_of(dataset, task, options.seed, options.credits) for dataset in datasets],
+    }
+    return replace(model, settings=model.settings.model_copy(update=record))
