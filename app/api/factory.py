@@ -7,7 +7,7 @@ from typing import Any
 
 from fastapi import FastAPI
 
-from app.api import collections, dedup, operating, similarity
+from app.api import collections, dedup, operating, page, similarity
 from app.api.admission import Admission
 from app.api.observing import Observed
 from app.api.problems import Problem, handle_errors, problems
@@ -54,6 +54,6 @@ def create_app(settings: Settings, engine: Engine) -> FastAPI:
     app.state.service = service
     app.add_middleware(Observed)
     handle_errors(app)
-    for router in (similarity.router, dedup.router, collections.router, operating.router):
+    for router in (similarity.router, dedup.router, collections.router, operating.router, page.router):
         app.include_router(router)
     return app
