@@ -164,5 +164,6 @@ def test_a_server_with_several_models_offers_them(visit):
     models = page.get_by_role("combobox", name="Model")
     expect(models).to_have_value("news")
     models.select_option("bugs")
-    page.get_by_role("button", name="Unrelated").click()
-    expect(page.get_by_role("alert")).to_contain_text("bugs")
+    with page.expect_request("**/granular") as sent:
+        page.get_by_role("button", name="Unrelated").click()
+    assert sent.value.post_data_json["model"] == "bugs"

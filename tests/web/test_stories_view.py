@@ -94,7 +94,7 @@ def test_a_dropped_file_opens_its_view_and_a_long_story_unfolds(visit):
     page = visit()
     content = "title\n" + "Ferry runs aground off Skerrow Point with 214 aboard\n" * 30
     transfer = page.evaluate_handle(
-        "text => { const data = new DataTransfer(); data.items.add(new File([text], 'a.csv')); return data; }",
+        "text => { const drag = new DataTransfer(); drag.items.add(new File([text], 'a')); return drag; }",
         content,
     )
     page.dispatch_event("main", "drop", {"dataTransfer": transfer})
