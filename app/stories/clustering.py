@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from app.stories.candidates import score_candidates
+from app.stories.judge import support_of
 from app.stories.linkage import average_linkage
 from app.stories.neighbours import (
     TERMS,
@@ -17,7 +18,7 @@ from app.stories.neighbours import (
 )
 from app.stories.pairs import ScoredPairs
 
-_MILLIONTHS = 1_000_000  # the scorer rounds to these
+_MILLIONTHS = 1_000_000  # linkage adds integers
 _MOST_ROUNDS = 12
 _GROUPS_COMPARED = 3
 _PAIRS_SAMPLED = 16
@@ -47,11 +48,11 @@ def cluster(pairs: ScoredPairs, terms: sparse.csr_array) -> Indices:
 
 
 def _scored_totals(pairs: ScoredPairs, labels: Indices) -> tuple[sparse.csr_array, sparse.csr_array]:
-    """Between groups: the sum of the known probabilities, and the number of links."""
+    """Between groups: the support of the scored pairs, and the number of links."""
     left, right = (labels[end] for end in pairs.ends)
     count, is_link = labels.max() + 1, pairs.probability >= pairs.judge.threshold
     # At least 1, or a threshold of 0 would find no edge where the probability is 0.
-    millionths = np.maximum(pairs.probability * _MILLIONTHS, 1)
+    millionths = np.maximum(support_of(pairs.probability) * _MILLIONTHS, 1)
     totals = _symmetric(left, right, millionths, count)
     return totals, _symmetric(left[is_link], right[is_link], np.ones(is_link.sum()), count)
 
@@ -76,7 +77,7 @@ def _groups_to_compare(
 
 
 def _sampled_totals(pairs: ScoredPairs, labels: Indices, left: Indices, right: Indices) -> sparse.csr_array:
-    """The sum of probabilities between two groups: exact for small ones, else from an even sample."""
+    """The total support between two groups: exact for small ones, else from an even sample."""
     sizes = np.bincount(labels)
     members, starts = np.argsort(labels, kind="stable"), np.cumsum(sizes) - sizes
     possible = sizes[left] * sizes[right]
@@ -92,7 +93,7 @@ def _sampled_totals(pairs: ScoredPairs, labels: Indices, left: Indices, right: I
         members[starts[right][owner] + right_place],
         "Comparing neighbouring stories",
     )
-    means = np.bincount(owner, probability, len(left)) / drawn
+    means = np.bincount(owner, support_of(probability), len(left)) / drawn
     return _symmetric(left, right, means * possible * _MILLIONTHS, len(sizes))
 
 

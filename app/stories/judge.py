@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from app.scoring.classifier import Doubles
 from app.scoring.features import AnalysedPair
@@ -15,7 +15,15 @@ from app.tasks import Method
 Relation = Literal["new", "copy", "same_event"]
 _PAIRS_PER_CALL = 256  # other requests get their turn between calls
 # Chosen on the validation articles; see docs/stories.md.
-_SUPPORT_SHARE = 0.5
+_SUPPORT_SHARE = 0.8
+
+
+def support_of(probability: ArrayLike) -> Doubles:
+    """What a pair adds to the mean between two groups.
+
+    The root lets a clear "no" outweigh a clear "yes", so that a round-up of two events cannot join them.
+    """
+    return np.asarray(np.cbrt(probability))
 
 
 @dataclass(frozen=True)
@@ -32,8 +40,8 @@ class Judge:
 
     @property
     def least_support(self) -> float:
-        """The mean probability that two groups need, besides a link, to be one story."""
-        return self.threshold * _SUPPORT_SHARE
+        """The mean support that two groups need, besides a link, to be one story."""
+        return float(support_of(self.threshold * _SUPPORT_SHARE))
 
     def compare(self, pairs: Sequence[AnalysedPair]) -> tuple[Doubles, NDArray[np.bool_]]:
         """For each pair, the probability of one event and whether one is a copy of the other."""

@@ -47,4 +47,4 @@ class ScoredPairs:
         self._codes = np.insert(self._codes, places, unseen)
         self.probability = np.insert(self.probability, places, probability)
         self.is_copy = np.insert(self.is_copy, places, is_copy)
-        return self.probability.take(self._codes.searchsorted(codes))
+        return np.asarray(self.probability[self._codes.searchsorted(codes)])

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from app.stories.judge import Judge, Relation
+from app.stories.judge import Judge, Relation, support_of
 from app.stories.store.arrivals import ANALYSED_CHARS, ANALYSED_TITLE_CHARS, Arrival, analyse_stored
 from app.stories.store.collection import Collection
 from app.stories.store.index import find_candidates
@@ -17,6 +16,7 @@ from app.text.dates import Published
 _CANDIDATES = 16
 _STORIES_WEIGHED = 3
 _MEMBERS_SAMPLED = 12
+_REPRINT_LENGTH_SHARE = 0.75
 _ALL_TIME = Published(-1e15, 1e15)
 
 _ROWS = select(
@@ -44,17 +44,18 @@ class Match:
     story: int
     story_id: str
     probability: float
-    is_copy: bool
-    is_identical: bool
+    is_copy: bool = False
+    is_reprint: bool = False  # a copy of about the same length, so not a part of a round-up
+    is_identical: bool = False
 
     @property
     def relation(self) -> Relation:
         return "copy" if self.is_copy else "same_event"
 
     @property
-    def closeness(self) -> tuple[bool, bool, float, int]:
+    def closeness(self) -> tuple[bool, bool, bool, float, int]:
         """Of equals, the first to arrive is the closest."""
-        return self.is_identical, self.is_copy, self.probability, -self.key
+        return self.is_identical, self.is_reprint, self.is_copy, self.probability, -self.key
 
 
 class Matcher:
@@ -91,11 +92,11 @@ class Matcher:
     def best_story(self) -> Match | None:
         """The closest article of the story to join, if any.
 
-        A copy follows its original. Otherwise a link is not enough: a sample of the story must agree,
+        A reprint follows its original. Otherwise a link is not enough: a sample of the story must agree,
         as in average linkage, or one borderline article would draw a second event in.
         """
         links = self.links()
-        if not links or links[0].is_copy:
+        if not links or links[0].is_reprint:
             return next(iter(links), None)
         closest: dict[int, Match] = {}
         for link in links:
@@ -133,12 +134,14 @@ class Matcher:
             if (analysis := analyse_stored(self._judge.scorer, row.title, row.text, published_of(row)))
         ]
         probabilities, copies = self._judge.compare([(self._arrival.analysis, other) for _, other in usable])
-        for (row, _), probability, is_copy in zip(
+        for (row, other), probability, is_copy in zip(
             usable, probabilities.tolist(), copies.tolist(), strict=True
         ):
             same = row.digest == self._arrival.digest
+            shorter, longer = sorted((other.length, self._arrival.analysis.length))
+            is_reprint = same or (is_copy and shorter >= _REPRINT_LENGTH_SHARE * longer)
             self._matches[row.key] = Match(
-                row.key, row.id, row.story, row.story_id, probability, is_copy or same, same
+                row.key, row.id, row.story, row.story_id, probability, is_copy or same, is_reprint, same
             )
 
 
@@ -147,4 +150,4 @@ def published_of(article: AnyRow) -> Published | None:
 
 
 def _support(members: Sequence[Match]) -> float:
-    return fmean(match.probability for match in members)
+    return float(support_of([match.probability for match in members]).mean())

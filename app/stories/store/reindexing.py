@@ -47,8 +47,9 @@ def reindex(
         done = connection.execute(count.where(articles.c.key <= collection.reindexed_to)).scalar_one()
     report(done, total)
     while (stepped := _step(store, name, scorer)) is not None:
-        done += stepped
-        report(done, total)
+        if stepped:
+            done += stepped
+            report(done, total)
     return True
 
 
@@ -61,8 +62,8 @@ def _step(store: Store, name: str, scorer: Scorer) -> int | None:
         rows = connection.execute(
             select(
                 *articles.c["key", "starts"],
-                func.substr(articles.c.title, 1, ANALYSED_TITLE_CHARS),
-                func.substr(articles.c.text, 1, ANALYSED_CHARS),
+                func.substr(articles.c.title, 1, ANALYSED_TITLE_CHARS).label("title"),
+                func.substr(articles.c.text, 1, ANALYSED_CHARS).label("text"),
             )
             .where(articles.c.collection == before.key, articles.c.key > before.reindexed_to)
             .order_by(articles.c.key)
@@ -70,9 +71,9 @@ def _step(store: Store, name: str, scorer: Scorer) -> int | None:
         ).all()
     # Outside the lock: until the end, articles can be deleted but neither added nor edited.
     postings = {
-        key: posting_rows(before.key, key, analysis, starts) if analysis else []
-        for key, starts, title, text in rows
-        for analysis in [analyse_stored(scorer, title, text, None)]
+        row.key: posting_rows(before.key, row.key, analysis, row.starts) if analysis else []
+        for row in rows
+        for analysis in [analyse_stored(scorer, row.title, row.text, None)]
     }
     with store.opened(name, lock=True) as (connection, collection):
         if collection != before:  # another process took this step

@@ -1,0 +1,74 @@
+"""How time and memory grow with the number of headlines."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
+from app.scoring.engine import Engine
+from app.settings import read_settings
+from app.stories.store.arrivals import Arrival
+from app.stories.store.database import Database
+from app.stories.store.ingestion import Ingestion
+from app.stories.store.matching import Match
+from app.stories.store.store import Store
+from app.text.article import MAX_ARTICLE_CHARS
+from benchmarks.story_accuracy import COLLECTION
+
+Records = Sequence[dict[str, Any]]
+_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+
+
+def time_command(records: Records, folder: Path) -> tuple[float, int, Records]:
+    """Seconds, peak bytes and output of `samestory dedup`, start-up included."""
+    source, out = folder / f"{len(records)}.jsonl", folder / f"{len(records)}.stories.jsonl"
+    source.write_text("".join(f"{json.dumps(record)}\n" for record in records))
+    command = [str(Path(sys.executable).with_name("samestory")), "dedup", str(source), "--out", str(out)]
+    started = time.perf_counter()
+    process = subprocess.Popen(command)
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - started
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    with out.open(encoding="utf-8") as lines:
+        return seconds, usage.ru_maxrss * _RSS_UNIT, [row for row in map(json.loads, lines) if row["story"]]
+
+
+def fill_collection(engine: Engine, grouped: Records, path: Path) -> None:
+    """Stores and indexes the output of `samestory dedup` in its stories, which is quicker than matching."""
+    with closing(Database(str(path))) as database:
+        store = Store(database, engine)
+        store.configure(COLLECTION, {"window_hours": None})
+        with store.opened(COLLECTION, lock=True) as (connection, collection):
+            judge = collection.judge(engine)
+            ingestion = Ingestion(connection, collection, judge, time.time())
+            firsts: dict[str, Match] = {}
+            for record in grouped:
+                arrival = Arrival.from_record(record, judge.scorer, MAX_ARTICLE_CHARS)
+                story, placed = ingestion.create(record["id"], arrival, firsts.get(record["story"]))
+                firsts.setdefault(record["story"], Match(0, placed.id, story, placed.story, 1))
+
+
+def time_additions(paths: Sequence[Path], records: Records) -> list[list[float]]:
+    """Seconds for each addition to each database. They take turns, each with a cache that starts empty."""
+    with ExitStack() as stack:
+        stores = [
+            Store(
+                stack.enter_context(closing(Database(str(path)))),
+                stack.enter_context(closing(Engine.from_settings(read_settings()))),
+            )
+            for path in paths
+        ]
+        seconds: list[list[float]] = [[] for _ in stores]
+        for record in records:
+            for store, taken in zip(stores, seconds, strict=True):
+                started = time.perf_counter()
+                store.add(COLLECTION, [record])
+                taken.append(time.perf_counter() - started)
+        return seconds

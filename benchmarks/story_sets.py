@@ -1,0 +1,43 @@
+"""Labelled events, and the measure of a grouping against them."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean, harmonic_mean
+
+from app.cli.files import read_records
+from training.data.dataset import Split
+
+
+@dataclass(frozen=True)
+class EventSet:
+    name: str
+    records: list[dict[str, str]]  # id, title and text only: dates would give some sets' events away
+    events: list[str]
+
+    @property
+    def texts(self) -> list[str]:
+        return [f"{record['title']}\n{record['text']}".strip() for record in self.records]
+
+    def b_cubed(self, stories: Sequence[Hashable]) -> float:
+        """F1 of the mean share of an article's story that is its event, and the other way round."""
+        cells = list(zip(self.events, stories, strict=True))
+        both, event_sizes, story_sizes = Counter(cells), Counter(self.events), Counter(stories)
+        precision = fmean(both[cell] / story_sizes[cell[1]] for cell in cells)
+        recall = fmean(both[cell] / event_sizes[cell[0]] for cell in cells)
+        return harmonic_mean([precision, recall])
+
+
+def event_sets(data: Path, split: Split) -> list[EventSet]:
+    """Those folders of `data`/events that have articles in the split."""
+    sets = []
+    for path in sorted(data.glob("events/*/articles.jsonl.gz")):
+        name = path.parent.name
+        if rows := [record.fields for record in read_records(path) if record.fields["split"] == split]:
+            records = [
+                {"id": f"{name}/{row['id']}", "title": row.get("title", ""), "text": row.get("text", "")}
+                for row in rows
+            ]
+            sets.append(EventSet(name, records, [row["event"] for row in rows]))
+    return sets
