@@ -1,0 +1,85 @@
+"""Memory over a long run, and behaviour under far more load than the server can take."""
+
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+
+import numpy as np
+import orjson
+
+from app.settings import Settings
+from benchmarks import processes
+from benchmarks.clients import Call, all_succeeded, drive
+from benchmarks.throughput import CLIENTS
+from benchmarks.workload import Workload, record
+from training.summaries import Table
+
+_READINGS = 10
+_CROWD, _EACH_WORST = 200, 4
+
+
+def soak(workload: Workload, seconds: float) -> Table:
+    """Every article is new, to the default cache and to the memory of words."""
+    table, pairs = [["seconds", "pairs so far", "resident MB"]], 0
+    with processes.samestory() as server:
+        for reading in range(1, _READINGS + 1):
+            method = ("hybrid", "fast")[reading % 2]
+            client = partial(_unseen, workload, method, pairs)
+            pairs += len(all_succeeded(drive(server.port, [client] * CLIENTS, seconds / _READINGS)[0]))
+            table.append(
+                [f"{reading * seconds / _READINGS:.0f}", f"{pairs:,}", f"{server.resident_megabytes():.0f}"]
+            )
+    return table
+
+
+def overload(workload: Workload, seconds: float) -> Table:
+    worst: list[Callable[[int], Call]] = [
+        partial(_same, call) for call in _worst_calls(workload)
+    ] * _EACH_WORST
+    ordinary = [partial(_unseen, workload, "hybrid", 0)] * (_CROWD - len(worst))
+    # The probe has its own process, so that it does not wait for this one's 200 threads.
+    with processes.samestory() as server, ProcessPoolExecutor(1) as prober:
+        probing = prober.submit(drive, server.port, [partial(_same, ("/health", None))], seconds, 0.05)
+        answers, taken = drive(server.port, [*worst, *ordinary], seconds)
+        health = [answer.seconds * 1000 for answer in all_succeeded(probing.result()[0])]
+    statuses = Counter(answer.status for answer in answers)
+    return [
+        [f"{_CROWD} clients for {seconds:.0f} s, {len(worst)} of them sending the worst requests", ""],
+        ["statuses", ", ".join(f"{status}: {count:,}" for status, count in sorted(statuses.items()))],
+        ["`/health` p50 and p99, ms", "{:.0f} and {:.0f}".format(*np.percentile(health, [50, 99]))],
+        ["seconds until the last reply", f"{taken:.0f}"],
+    ]
+
+
+def _same(call: Call, _: int) -> Call:
+    return call
+
+
+def _unseen(workload: Workload, method: str, start: int, number: int) -> Call:
+    word = "".join(chr(ord("a") + int(digit)) for digit in str(start + number))
+    return workload.single(start + number, method, stamp=f"{word} ")
+
+
+def _worst_calls(workload: Workload) -> list[Call]:
+    limits = Settings()
+    chars = limits.max_article_chars - 10
+    nested, unbroken = "<div>" * (chars // 5 - 1) + "news", "x" * chars
+    as_many_as_fit = range(limits.max_body_bytes // (2 * limits.max_article_chars))
+    articles = [record(workload.pair(number).a, f"{number} ") for number in range(limits.max_articles)]
+    bodies = [
+        ("/similarity/granular", {"a": nested, "b": unbroken}),
+        (
+            "/similarity/granular",
+            {"a": {"text": "news", "tags": [[]] * (limits.max_json_values // 2 - 9)}, "b": "news"},
+        ),
+        (
+            "/similarity/granular/batch",
+            {"pairs": [{"a": f"{n}{nested}", "b": f"{n}{unbroken}"} for n in as_many_as_fit]},
+        ),
+        ("/dedup", {"articles": articles}),
+    ]
+    return [
+        *((path, orjson.dumps(body)) for path, body in bodies),
+        workload.batch(0, limits.max_pairs, method="paper", explain=True),
+    ]

@@ -1,0 +1,65 @@
+"""The real pairs that the serving benchmarks send, and each system's accuracy on them."""
+
+import random
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+import orjson
+
+from app.encoding.cache import Cache
+from app.encoding.encoder import DEFAULT_ENCODER
+from app.scoring.analyser import pair_cosines
+from app.scoring.bundle import DEFAULT_MODEL, find_bundle, load_bundle
+from app.scoring.scorer import Scorer
+from app.scoring.terms import Floats
+from benchmarks.clients import Call
+from training.data.dataset import Document, Pair
+from training.data.loading import load_dataset
+from training.embeddings import open_embedder
+from training.evaluation import CACHE_BYTES, macro_f1_by_set, pairs_by_set
+from training.metrics import best_shared_threshold, labels_of, macro_f1
+
+
+class Workload:
+    def __init__(self, data: Path) -> None:
+        self.datasets = [load_dataset(folder) for folder in sorted((data / "events").iterdir())]
+        self.pairs = [pair for dataset in self.datasets for pair in dataset.pairs_in("granular", "test")]
+        random.Random(0).shuffle(self.pairs)
+
+    def pair(self, number: int) -> Pair:
+        return self.pairs[number % len(self.pairs)]
+
+    def single(self, number: int, method: str = "hybrid", stamp: str = "") -> Call:
+        """`stamp` goes before both titles, which makes the articles new to a cache."""
+        return "/similarity/granular", orjson.dumps({**_sides(self.pair(number), stamp), "method": method})
+
+    def batch(self, start: int, size: int, **options: object) -> Call:
+        pairs = [_sides(self.pair(number)) for number in range(start, start + size)]
+        return "/similarity/granular/batch", orjson.dumps({"pairs": pairs, **options})
+
+    def accuracy(self) -> tuple[dict[str, float], Floats]:
+        """Mean test macro-F1 of each method and of the peers' cosine; and that cosine for every pair."""
+        with open_embedder(DEFAULT_ENCODER) as embedder:
+
+            def cosines(pairs: list[Pair]) -> Floats:
+                texts = [side.whole for pair in pairs for side in (pair.a, pair.b)]
+                return pair_cosines(embedder.embed(texts, DEFAULT_ENCODER.max_tokens))
+
+            valid, test = (
+                pairs_by_set(self.datasets, "granular", split).values() for split in ("valid", "test")
+            )
+            threshold = best_shared_threshold([(labels_of(pairs), cosines(pairs)) for pairs in valid])
+            peers = mean(macro_f1(labels_of(pairs), cosines(pairs) >= threshold) for pairs in test)
+            scorer = Scorer(load_bundle(find_bundle(DEFAULT_MODEL)), embedder, Cache(CACHE_BYTES))
+            ours = macro_f1_by_set(scorer, "granular", self.datasets, "test")
+            scores = {"cosine": peers, **{method: mean(each.values()) for method, each in ours.items()}}
+            return scores, cosines(self.pairs)
+
+
+def record(document: Document, stamp: str = "") -> dict[str, Any]:
+    return {"title": stamp + document.title, "text": document.text}
+
+
+def _sides(pair: Pair, stamp: str = "") -> dict[str, Any]:
+    return {"a": record(pair.a, stamp), "b": record(pair.b, stamp)}

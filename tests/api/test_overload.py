@@ -1,0 +1,140 @@
+"""On a real socket, with an encoder that the test holds up."""
+
+import json
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from threading import Thread
+
+import httpx
+import pytest
+import uvicorn
+from prometheus_client import REGISTRY
+
+from app.api.factory import create_app
+from app.scoring.engine import Engine
+from app.settings import Settings
+from tests.articles import BANK, FERRY
+from tests.encoders import StandInEncoder
+from tests.servers import free_port, wait_for
+
+GRANULAR, BATCH = "/similarity/granular", "/similarity/granular/batch"
+PAIR = {"a": FERRY, "b": BANK}
+LARGE = {"pairs": [{"a": f"Report {n}. {FERRY['text']}", "b": BANK} for n in range(100)]}
+
+
+@pytest.fixture
+def encoder():
+    return StandInEncoder()
+
+
+@pytest.fixture
+def serve(engine, encoder, tmp_path):
+    bundle = engine.scorer().bundle
+    with ExitStack() as stack:
+
+        def start(**overrides):
+            held = stack.enter_context(closing(Engine([bundle], {bundle.encoder: encoder}, 1 << 24)))
+            app = create_app(Settings(database=f"sqlite:///{tmp_path}/db", **overrides), held)
+            server = uvicorn.Server(uvicorn.Config(app, port=free_port(), log_config=None, ws="none"))
+            thread = Thread(target=server.run)
+            thread.start()
+            stack.callback(thread.join)
+            stack.callback(setattr, server, "should_exit", True)
+            stack.callback(encoder.gate.set)
+            wait_for(lambda: server.started)
+            return stack.enter_context(
+                httpx.Client(base_url=f"http://127.0.0.1:{server.config.port}", timeout=60)
+            )
+
+        yield start
+
+
+def send_head(client, path, *headers):
+    connection = socket.create_connection(("127.0.0.1", client.base_url.port), timeout=60)
+    connection.sendall("\r\n".join([f"POST {path} HTTP/1.1", "Host: test", *headers, "", ""]).encode())
+    return connection
+
+
+def in_flight(lane):
+    return REGISTRY.get_sample_value("samestory_in_flight", {"lane": lane, "unit": "requests"})
+
+
+@pytest.mark.parametrize(
+    "limit", [{"max_bulk_requests": 1}, {"max_bulk_articles": 300}, {"max_bulk_bytes": 100_000}]
+)
+def test_a_full_bulk_lane_refuses_bulk_work_only(serve, encoder, limit):
+    client = serve(**limit)
+    encoder.gate.clear()
+    with ThreadPoolExecutor() as threads:
+        first = threads.submit(client.post, BATCH, json=LARGE)
+        wait_for(lambda: encoder.batches)
+        refused = client.post(BATCH, json=LARGE)
+        single = client.post(GRANULAR, json={**PAIR, "method": "fast"})
+        health = client.get("/health")
+        encoder.gate.set()
+    assert (refused.status_code, refused.json()["code"], refused.headers["retry-after"]) == (
+        429,
+        "overloaded",
+        "1",
+    )
+    assert (single.status_code, health.status_code, first.result().status_code) == (200, 200, 200)
+    wait_for(lambda: not in_flight("bulk"))
+    assert client.post(BATCH, json=LARGE).status_code == 200
+
+
+def test_refusals_come_before_the_body(serve):
+    client = serve(max_bulk_bytes=1_000_000, max_body_bytes=900_000)
+    with send_head(client, BATCH, "Content-Length: 900001") as declared:
+        assert b" 413 " in declared.recv(100)
+    with send_head(client, BATCH, "Transfer-Encoding: chunked") as chunked:
+        chunked.sendall(b"%x\r\n%b\r\n" % (900_001, b" " * 900_001))
+        assert b" 413 " in chunked.recv(100)
+    with send_head(client, BATCH, "Content-Length: 800000"):
+        wait_for(lambda: in_flight("bulk"))
+        with send_head(client, BATCH, "Content-Length: 800000") as second:
+            assert b" 429 " in second.recv(100)
+    wait_for(lambda: not in_flight("bulk"))
+
+
+def test_a_body_that_never_comes_loses_its_place(serve):
+    with send_head(serve(body_timeout_seconds=0.1), GRANULAR, "Content-Length: 10") as stalled:
+        assert b" 503 " in stalled.recv(100)
+
+
+def test_the_deadline(serve, encoder):
+    encoder.gate.clear()
+    late = serve(deadline_seconds=0.3).post(GRANULAR, json=PAIR)
+    assert (late.status_code, late.json()["code"], "retry-after" in late.headers) == (
+        503,
+        "deadline_exceeded",
+        True,
+    )
+
+
+def test_work_for_a_client_that_has_gone_is_dropped(serve, encoder):
+    def gone():
+        return REGISTRY.get_sample_value(
+            "samestory_requests_total", {"route": BATCH, "method": "POST", "status": "499"}
+        )
+
+    client, body, before = serve(), json.dumps(LARGE).encode(), gone()
+    encoder.gate.clear()
+    with send_head(client, BATCH, f"Content-Length: {len(body)}") as connection:
+        connection.sendall(body)
+        wait_for(lambda: encoder.batches)
+    wait_for(lambda: gone() != before)
+    encoder.gate.set()
+    wait_for(lambda: not in_flight("bulk"))
+    assert sum(map(len, encoder.batches)) < 50
+
+
+def test_a_failing_encoder_makes_the_server_unready_until_it_recovers(serve, encoder):
+    client = serve()
+    encoder.fails = lambda texts: RuntimeError(texts[0])
+    failed = client.post(GRANULAR, json=PAIR)
+    assert (failed.status_code, failed.json()["code"]) == (503, "encoder_failed")
+    assert "Solveig" not in failed.text
+    assert (client.get("/ready").status_code, client.get("/health").status_code) == (503, 200)
+    encoder.fails = lambda texts: None
+    assert client.get("/ready").status_code == 200

@@ -1,0 +1,96 @@
+import pytest
+
+from app.text.article import Content
+from app.text.boilerplate import story_of
+from app.text.cleaning import plain_text
+from app.text.words import term_of, tokens_of
+
+NEWS = "The lido reopens on Saturday."
+
+
+@pytest.mark.parametrize(
+    ("raw", "clean"),
+    [
+        ("<p>One</p><p>Two<br>Three</p>", "One\nTwo\nThree"),
+        ("<p>Wrapped\nsource <b>li</b>ne</p>", "Wrapped source line"),
+        ("<style>p{}</style><nav>Home</nav><p>News</p><script>x()</script><footer>Legal</footer>", "News"),
+        ("<footer>All there is</footer>", "All there is"),
+        ("&lt;p&gt;Fish &amp;amp; chips&lt;/p&gt;", "Fish & chips"),
+        ("It&#8217;s&nbsp;AT&T", "It’s AT&T"),
+        ("List<String> fails when x < y", "List<String> fails when x < y"),
+        ("JosÃ© isnâ€™t here", "José isn’t here"),
+        ("Jose\u0301 SÃO", "José SÃO"),
+        ("a\0b\ud800c soft\u00adly", "a b c softly"),
+        ("<div>" * 20_000 + "deep", "deep"),
+        ("<p " + " ".join(f"a{n}=1" for n in range(40_000)) + ">wide</p>", "wide"),
+        ("<p>&#" + "9" * 5000 + ";x</p>", "x"),
+    ],
+    ids=range(13),
+)
+def test_plain_text(raw, clean):
+    assert plain_text(raw) == clean
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{NEWS} Read more",
+        f"{NEWS} https://news.example/lido?utm_source=rss",
+        f"{NEWS} [+1381 chars]",
+        f"{NEWS} […] Continue reading →",
+        f"{NEWS} The post Lido reopens appeared first on Town Crier.",
+        f"We use cookies to improve this site.\n{NEWS}",
+        f"{NEWS}\nSIGN UP FOR THE MORNING EMAIL",
+        f"Advertisement\n{NEWS}\n© 2024 Crier Ltd. All rights reserved.",
+    ],
+)
+def test_notices_are_removed(text):
+    assert story_of(Content("", text)).whole == NEWS
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The browser will block tracking cookies from March.",
+        '"We take your privacy seriously," the minister said.',
+        "Copyright holders sued the library.",
+        "Children who read more sleep better.",
+    ],
+)
+def test_news_about_such_things_stays(sentence):
+    assert story_of(Content("", f"{NEWS}\n{sentence}")).sentences == (NEWS, sentence)
+
+
+@pytest.mark.parametrize(
+    ("title", "kept"),
+    [
+        ("Lido to reopen after repairs - The Town Crier", "Lido to reopen after repairs"),
+        ("Local | Lido to reopen after repairs | crier.example", "Lido to reopen after repairs"),
+        ("Lido to reopen in May - but fees will double", "Lido to reopen in May - but fees will double"),
+        ("Final: Ashby - Dunmore", "Final: Ashby - Dunmore"),
+    ],
+)
+def test_outlet_names_leave_titles(title, kept):
+    assert story_of(Content(title, "")).title == kept
+
+
+def test_an_article_of_notices_alone_is_kept_and_marked():
+    story = story_of(Content("", "Please enable JavaScript to continue."))
+    assert story.only_boilerplate
+    assert story.sentences
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Muñárriz", "MUNARRIZ"),
+        ("Søren", "soren"),
+        ("3,412", "3412"),
+        ("six", "6"),
+        ("4.50", "4.5"),
+        ("Sept", "September"),
+        ("rescued", "rescues"),
+    ],
+)
+def test_spellings_of_one_term(one, other):
+    assert [*map(term_of, tokens_of(one))] == [*map(term_of, tokens_of(other))]
