@@ -54,9 +54,9 @@ def candidate_shares(judge: Judge, events: EventSet) -> tuple[float, float]:
     texts = [analyses[group[0]] for group in identical_groups(analyses, linkable)]
     pairs = ScoredPairs(judge, texts)
     score_candidates(pairs, term_matrix(texts))
-    found, scored = int((pairs.probability >= judge.threshold).sum()), len(pairs.probability)
+    found, scored = int(pairs.is_link.sum()), len(pairs.verdicts)
     everything = pairs.score(*np.triu_indices(len(texts), 1), "Scoring all pairs")
-    return found / int((everything >= judge.threshold).sum()), scored / len(everything)
+    return found / int(pairs.is_link.sum()), scored / len(everything)
 
 
 def _analyses(judge: Judge, events: EventSet) -> list[Analysis]:

@@ -15,7 +15,7 @@ from app.api.service import require_key, service_of
 from app.errors import InputError
 from app.stories.store.collection import NAME_PATTERN
 from app.stories.store.store import Store
-from app.stories.store.views import Paging
+from app.stories.store.views import CURSOR_PATTERN, Paging
 
 
 class _AnyText(PathConvertor):
@@ -34,7 +34,10 @@ _WRITE: dict[str, Any] = {"responses": problems(*BODY_STATUSES, 404, 409)}
 _ARTICLE_PATH = "/{name}/articles/{article:any_text}"
 
 
-async def _paging(limit: Annotated[int, Query(ge=1, le=1000)] = 100, cursor: str | None = None) -> Paging:
+async def _paging(
+    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+    cursor: Annotated[str, Query(json_schema_extra={"pattern": CURSOR_PATTERN})] = "",
+) -> Paging:
     return Paging.from_cursor(limit, cursor)
 
 

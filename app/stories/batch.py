@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from app.scoring.analysis import Analysis
 from app.stories.clustering import cluster
+from app.stories.copies import copy_groups
 from app.stories.judge import Judge, Relation
 from app.stories.neighbours import Indices, indicator, term_matrix
 from app.stories.pairs import ScoredPairs, Track, untracked
@@ -27,13 +27,14 @@ class Story:
     articles: list[int]
     representative: int
     copies: list[list[int]]
+    fullest: frozenset[int] = frozenset()  # the longest article of each wording
 
     def relations(self) -> dict[int, Relation]:
         """`new` for the representative, and `copy` for all but one of each group of copies."""
         relations: dict[int, Relation] = dict.fromkeys(self.articles, "same_event")
         for group in self.copies:
-            kept = self.representative if self.representative in group else group[0]
-            relations.update({article: "copy" for article in group if article != kept})
+            kept = {self.representative} if self.representative in group else self.fullest
+            relations.update({article: "copy" for article in group if article not in kept})
         relations[self.representative] = "new"
         return relations
 
@@ -52,16 +53,23 @@ def group_into_stories(
         texts = [analyses[group[0]] for group in twins]
         pairs, terms = ScoredPairs(judge, texts, track), term_matrix(texts)
         labels = cluster(pairs, terms)
-        wordings, centrality = _wordings(pairs, labels), _centrality(terms, labels)
+        wordings, centrality = copy_groups(pairs, labels), _centrality(terms, labels)
         for members in _grouped(range(len(texts)), labels):
-            groups = [
-                by_id(article for text in alike for article in twins[text])
+            groups = {
+                twins[max(alike, key=lambda text: texts[text].length)][0]: by_id(
+                    article for text in alike for article in twins[text]
+                )
                 for alike in _grouped(members, wordings)
-            ]
-            groups.sort(key=lambda group: _natural(ids[group[0]]))
-            representative = twins[_fullest_of_central(members, texts, centrality)][0]
-            articles = by_id(article for group in groups for article in group)
-            stories.append(Story(articles, representative, [group for group in groups if len(group) > 1]))
+            }
+            copies = [group for group in groups.values() if len(group) > 1]
+            stories.append(
+                Story(
+                    articles=by_id(article for group in groups.values() for article in group),
+                    representative=twins[_fullest_of_central(members, texts, centrality)][0],
+                    copies=sorted(copies, key=lambda group: _natural(ids[group[0]])),
+                    fullest=frozenset(groups),
+                )
+            )
     return sorted(stories, key=lambda story: _natural(ids[story.articles[0]]))
 
 
@@ -91,14 +99,6 @@ def _grouped(items: Iterable[int], labels: Indices) -> Iterable[list[int]]:
     for item in items:
         groups[labels[item]].append(item)
     return groups.values()
-
-
-def _wordings(pairs: ScoredPairs, labels: Indices) -> Indices:
-    """A number for each text, shared by those of one story that are copies of each other."""
-    left, right = pairs.ends
-    kept = pairs.is_copy & (labels[left] == labels[right])
-    graph = sparse.csr_array((np.ones(kept.sum()), (left[kept], right[kept])), shape=(len(labels),) * 2)
-    return np.asarray(connected_components(graph, directed=False)[1])
 
 
 def _centrality(terms: sparse.csr_array, labels: Indices) -> NDArray[np.float64]:

@@ -24,9 +24,11 @@ def score_candidates(pairs: ScoredPairs, terms: sparse.csr_array) -> None:
     for first, end in pairwise(_RANKS):
         chosen = (found.rank >= first) & (found.rank < end) & is_open[found.row]
         row = found.row[chosen]
-        probability = pairs.score(row, found.other[chosen], f"Scoring neighbours {first + 1} to {end}")
-        promising = row[probability >= _PROMISING_SHARE * pairs.judge.threshold]
-        is_open = np.bincount(promising, minlength=count) > 0
+        verdicts = pairs.score(row, found.other[chosen], f"Scoring neighbours {first + 1} to {end}")
+        is_promising = verdicts["probability"] >= _PROMISING_SHARE * pairs.judge.threshold
+        # Among nothing but its reprints an article learns nothing new; their group is compared as one later.
+        is_open = np.bincount(row, is_promising, count) > 0
+        is_open &= np.bincount(row, ~verdicts["is_reprint"], count) > 0
 
 
 def _paraphrases(pairs: ScoredPairs) -> Neighbours:

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from app.stories.candidates import score_candidates
+from app.stories.copies import reprint_groups
 from app.stories.judge import support_of
 from app.stories.linkage import average_linkage
 from app.stories.neighbours import (
@@ -19,7 +20,7 @@ from app.stories.neighbours import (
 from app.stories.pairs import ScoredPairs
 
 _MILLIONTHS = 1_000_000  # linkage adds integers
-_MOST_ROUNDS = 12
+_MOST_ROUNDS = 30
 _GROUPS_COMPARED = 3
 _PAIRS_SAMPLED = 16
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
@@ -28,18 +29,18 @@ _GOLDEN_RATIO = (5**0.5 - 1) / 2
 def cluster(pairs: ScoredPairs, terms: sparse.csr_array) -> Indices:
     """A story number for each article.
 
-    Unscored pairs count as 0, so the first round leaves a large story in pieces. Each later round measures
-    neighbouring pieces by a sample of their pairs and merges again, until nothing changes.
+    Reprints start as one group. Unscored pairs count as 0, so a round leaves a large story in pieces.
+    The next measures neighbouring pieces by a sample of their pairs and merges again, until nothing changes.
     """
     score_candidates(pairs, terms)
-    labels = np.arange(len(pairs.analyses))
-    is_new = np.zeros(len(labels), np.bool_)
+    labels = reprint_groups(pairs)
+    is_new = np.bincount(labels) > 1
     for _ in range(_MOST_ROUNDS):
         sizes = np.bincount(labels)
         estimates = _sampled_totals(pairs, labels, *_groups_to_compare(pairs, terms, labels, is_new))
-        totals, links = _scored_totals(pairs, labels)
+        totals = _scored_totals(pairs, labels).maximum(estimates)
         merged = average_linkage(
-            totals.maximum(estimates), links, sizes, pairs.judge.least_support * _MILLIONTHS
+            totals, _link_counts(pairs, labels), sizes, pairs.judge.least_support * _MILLIONTHS
         )
         labels, is_new = merged[labels], np.bincount(merged) > 1
         if not is_new.any():
@@ -47,29 +48,34 @@ def cluster(pairs: ScoredPairs, terms: sparse.csr_array) -> Indices:
     return labels
 
 
-def _scored_totals(pairs: ScoredPairs, labels: Indices) -> tuple[sparse.csr_array, sparse.csr_array]:
-    """Between groups: the support of the scored pairs, and the number of links."""
+def _scored_totals(pairs: ScoredPairs, labels: Indices) -> sparse.csr_array:
+    """The support of the scored pairs between groups."""
     left, right = (labels[end] for end in pairs.ends)
-    count, is_link = labels.max() + 1, pairs.probability >= pairs.judge.threshold
     # At least 1, or a threshold of 0 would find no edge where the probability is 0.
-    millionths = np.maximum(support_of(pairs.probability) * _MILLIONTHS, 1)
-    totals = _symmetric(left, right, millionths, count)
-    return totals, _symmetric(left[is_link], right[is_link], np.ones(is_link.sum()), count)
+    millionths = np.maximum(support_of(pairs.verdicts["probability"]) * _MILLIONTHS, 1)
+    return _symmetric(left, right, millionths, labels.max() + 1)
+
+
+def _link_counts(pairs: ScoredPairs, labels: Indices) -> sparse.csr_array:
+    left, right = (labels[end[pairs.is_link]] for end in pairs.ends)
+    return _symmetric(left, right, np.ones(len(left)), labels.max() + 1)
 
 
 def _groups_to_compare(
     pairs: ScoredPairs, terms: sparse.csr_array, labels: Indices, is_new: NDArray[np.bool_]
 ) -> tuple[Indices, Indices]:
-    """For each new group, the best of those that it has links to, and the nearest by all their terms.
+    """Pairs with a new group in them: each group's most linked, and each new group's nearest by terms.
 
     The second matters where fifty reprints are each other's only neighbours.
     """
     if not is_new.any():
         return np.empty(0, np.int64), np.empty(0, np.int64)
     sizes = np.bincount(labels)
-    links = _scored_totals(pairs, labels)[1].tocoo()
-    row, other, number = (part[is_new[links.row]] for part in (links.row, links.col, links.data))
-    linked = Neighbours.nearest(row, other, number / sizes[other], _GROUPS_COMPARED)
+    links = _link_counts(pairs, labels).tocoo()
+    changed = is_new[links.row] | is_new[links.col]
+    linked = Neighbours.nearest(
+        links.row[changed].astype(np.int64), links.col[changed], links.data[changed], _GROUPS_COMPARED
+    )
     centres = unit_rows(heaviest((indicator(labels, len(sizes)).T @ terms).tocsr(), TERMS))
     found = Neighbours.joined([linked, term_neighbours(centres, np.flatnonzero(is_new), _GROUPS_COMPARED)])
     codes = np.unique(np.minimum(found.row, found.other) * len(sizes) + np.maximum(found.row, found.other))
@@ -88,17 +94,18 @@ def _sampled_totals(pairs: ScoredPairs, labels: Indices, left: Indices, right: I
     left_place = turn * left_size // drawn[owner]
     spread = (turn * _GOLDEN_RATIO % 1 * right_size).astype(np.int64)
     right_place = np.where((possible == drawn)[owner], turn % right_size, spread)
-    probability = pairs.score(
+    verdicts = pairs.score(
         members[starts[left][owner] + left_place],
         members[starts[right][owner] + right_place],
         "Comparing neighbouring stories",
     )
-    means = np.bincount(owner, support_of(probability), len(left)) / drawn
+    means = np.bincount(owner, support_of(verdicts["probability"]), len(left)) / drawn
     return _symmetric(left, right, means * possible * _MILLIONTHS, len(sizes))
 
 
 def _symmetric(left: Indices, right: Indices, values: NDArray[np.floating], count: int) -> sparse.csr_array:
     apart = left != right
-    entries = (values[apart].round().astype(np.int64), (left[apart], right[apart]))
+    places = (left[apart].astype(np.int32), right[apart].astype(np.int32))  # halves the indices' memory
+    entries = (values[apart].round().astype(np.int64), places)
     half = sparse.csr_array(entries, shape=(count, count))
     return half + half.T

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +13,9 @@ from app.scoring.scorer import Scorer
 from app.tasks import Method
 
 Relation = Literal["new", "copy", "same_event"]
+# A reprint is a copy of nearly the whole, so neither an excerpt nor one part of a round-up.
+VERDICT = np.dtype([("probability", "f8"), ("is_copy", "?"), ("is_reprint", "?")])
+_REPRINT_COSINE = 0.85
 _PAIRS_PER_CALL = 256  # other requests get their turn between calls
 # Chosen on the validation articles; see docs/stories.md.
 _SUPPORT_SHARE = 0.8
@@ -43,11 +46,14 @@ class Judge:
         """The mean support that two groups need, besides a link, to be one story."""
         return float(support_of(self.threshold * _SUPPORT_SHARE))
 
-    def compare(self, pairs: Sequence[AnalysedPair]) -> tuple[Doubles, NDArray[np.bool_]]:
-        """For each pair, the probability of one event and whether one is a copy of the other."""
-        probability, is_copy = np.empty(len(pairs)), np.empty(len(pairs), dtype=np.bool_)
+    def compare(self, pairs: Sequence[AnalysedPair]) -> NDArray[Any]:
+        """One VERDICT record a pair."""
+        verdicts = np.empty(len(pairs), VERDICT)
         for start in range(0, len(pairs), _PAIRS_PER_CALL):
-            part = slice(start, start + _PAIRS_PER_CALL)
-            scores = self.scorer.score(pairs[part], "granular", self.method, self.threshold)
-            probability[part], is_copy[part] = scores.probability, scores.is_copy
-        return probability, is_copy
+            part = verdicts[start : start + _PAIRS_PER_CALL]
+            scores = self.scorer.score(
+                pairs[start : start + _PAIRS_PER_CALL], "granular", self.method, self.threshold
+            )
+            part["probability"], part["is_copy"] = scores.probability, scores.is_copy
+            part["is_reprint"] = scores.is_copy & (scores.features["tfidf_cosine"] >= _REPRINT_COSINE)
+        return verdicts

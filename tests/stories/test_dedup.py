@@ -68,7 +68,13 @@ def test_5000_identical_articles_are_never_scored(client, scored):
 def test_many_reprints_of_two_reports_are_one_story_from_few_pairs(client, scored):
     (story,) = dedup(client, reprints(FERRY, 540) + reprints(FERRY_RETOLD, 60))["stories"]
     assert sorted(map(len, story["copies"])) == [60, 540]
-    assert sum(scored) < 600 * 60
+    assert sum(scored) < 600 * 20
+
+
+def test_a_story_with_more_reports_than_neighbours_is_whole(client):
+    words = f"{FERRY['text']} {FERRY_RETOLD['text']}".split()
+    reports = [" ".join(random.Random(seed).sample(words, 90)) for seed in range(200)]
+    assert len(dedup(client, reports)["stories"]) == 1
 
 
 def test_all_different_articles_stay_apart(client):
@@ -86,6 +92,14 @@ def test_the_representative_is_no_teaser(client):
     teaser = {"id": "a-teaser", "title": FERRY["title"], "text": FERRY["text"].split(". ")[0]}
     (story,) = dedup(client, [teaser, FERRY])["stories"]
     assert story["representative"] == "ferry"
+
+
+def test_a_shared_excerpt_does_not_make_two_reports_copies(client):
+    quote = "Captain Moira Flett said the Earl Thorvald lost its steering off Shapinsay, near Helliar Holm."
+    reports = [each | {"text": f"{each['text']} {quote}"} for each in (FERRY, FERRY_RETOLD)]
+    (story,) = dedup(client, [*reports, {"id": "quote", "text": quote}])["stories"]
+    (copies,) = story["copies"]
+    assert len(copies) == 2 and "quote" in copies
 
 
 def test_the_threshold_replaces_the_tuned_one(client):

@@ -4,19 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, Double, bindparam, func, select
 
 from app.stories.judge import Judge, Relation, support_of
 from app.stories.store.arrivals import ANALYSED_CHARS, ANALYSED_TITLE_CHARS, Arrival, analyse_stored
 from app.stories.store.collection import Collection
 from app.stories.store.index import find_candidates
 from app.stories.store.schema import AnyRow, articles, stories
-from app.text.dates import Published
+from app.text.dates import DAY, Published
 
 _CANDIDATES = 16
 _STORIES_WEIGHED = 3
 _MEMBERS_SAMPLED = 12
-_REPRINT_LENGTH_SHARE = 0.75
 _ALL_TIME = Published(-1e15, 1e15)
 
 _ROWS = select(
@@ -29,6 +28,9 @@ _BY_KEY = _ROWS.where(articles.c.key.in_(bindparam("keys", expanding=True)))
 _LATEST_IN_WINDOW = (
     select(articles.c.key)
     .where(articles.c.ends >= bindparam("earliest"), articles.c.starts <= bindparam("latest"))
+    .where(
+        articles.c.starts >= bindparam("earliest", type_=Double) - DAY
+    )  # implied, but it ends the index scan
     .order_by(articles.c.starts.desc())
 )
 _MEMBERS = _LATEST_IN_WINDOW.where(articles.c.story == bindparam("story")).limit(_MEMBERS_SAMPLED)
@@ -45,7 +47,7 @@ class Match:
     story_id: str
     probability: float
     is_copy: bool = False
-    is_reprint: bool = False  # a copy of about the same length, so not a part of a round-up
+    is_reprint: bool = False
     is_identical: bool = False
 
     @property
@@ -133,15 +135,18 @@ class Matcher:
             for row in rows
             if (analysis := analyse_stored(self._judge.scorer, row.title, row.text, published_of(row)))
         ]
-        probabilities, copies = self._judge.compare([(self._arrival.analysis, other) for _, other in usable])
-        for (row, other), probability, is_copy in zip(
-            usable, probabilities.tolist(), copies.tolist(), strict=True
-        ):
+        verdicts = self._judge.compare([(self._arrival.analysis, other) for _, other in usable])
+        for (row, _), (probability, is_copy, is_reprint) in zip(usable, verdicts.tolist(), strict=True):
             same = row.digest == self._arrival.digest
-            shorter, longer = sorted((other.length, self._arrival.analysis.length))
-            is_reprint = same or (is_copy and shorter >= _REPRINT_LENGTH_SHARE * longer)
             self._matches[row.key] = Match(
-                row.key, row.id, row.story, row.story_id, probability, is_copy or same, is_reprint, same
+                row.key,
+                row.id,
+                row.story,
+                row.story_id,
+                probability,
+                is_copy or same,
+                is_reprint or same,
+                same,
             )
 
 

@@ -14,6 +14,7 @@ from app.stories.store.matching import published_of
 from app.stories.store.schema import AnyRow, articles, collections, stories
 
 View = dict[str, Any]
+CURSOR_PATTERN = "^[0-9]{0,18}$"
 _PAGE_CHARS = 4_000_000  # a page of long articles ends early rather than fill the memory
 
 _COLLECTIONS = select(
@@ -56,8 +57,8 @@ class Paging:
     after: int = 0
 
     @classmethod
-    def from_cursor(cls, limit: int, cursor: str | None) -> "Paging":
-        if cursor and not re.fullmatch("[0-9]{1,18}", cursor):
+    def from_cursor(cls, limit: int, cursor: str) -> "Paging":
+        if not re.fullmatch(CURSOR_PATTERN, cursor):
             raise InputError("invalid_cursor", "`cursor` must be the `next_cursor` of an earlier page")
         return cls(limit, int(cursor or 0))
 
