@@ -16,7 +16,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="SAMESTORY_", env_ignore_empty=True, frozen=True)
 
     host: str = "127.0.0.1"
-    port: int = Field(8000, ge=0, le=65535)
+    port: int = Field(default=8000, ge=0, le=65535)
     workers: PositiveInt = 1
     api_key: SecretStr | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"

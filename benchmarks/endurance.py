@@ -1,7 +1,6 @@
 """Memory over a long run, and behaviour under far more load than the server can take."""
 
 from collections import Counter
-from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
@@ -34,9 +33,7 @@ def soak(workload: Workload, seconds: float) -> Table:
 
 
 def overload(workload: Workload, seconds: float) -> Table:
-    worst: list[Callable[[int], Call]] = [
-        partial(_same, call) for call in _worst_calls(workload)
-    ] * _EACH_WORST
+    worst = [partial(_same, call) for call in _worst_calls(workload)] * _EACH_WORST
     ordinary = [partial(_unseen, workload, "hybrid", 0)] * (_CROWD - len(worst))
     # The probe has its own process, so that it does not wait for this one's 200 threads.
     with processes.samestory() as server, ProcessPoolExecutor(1) as prober:

@@ -49,7 +49,7 @@ def infinity(environment: Path) -> AbstractContextManager[Server]:
         same_torch = f"torch=={torch.__version__.partition('+')[0]}"
         subprocess.run([sys.executable, "-m", "venv", environment], check=True)
         install = [
-            environment / "bin" / "pip",
+            str(environment / "bin" / "pip"),
             "install",
             "--quiet",
             same_torch,

@@ -1,6 +1,7 @@
 """Pairs a second, for samestory and both peers, with eight clients each."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -23,7 +24,7 @@ _PEER_TOLERANCE = 0.02  # a peer may choose a lower precision
 def throughput(workload: Workload, seconds: float, infinity_environment: Path) -> Table:
     accuracy, cosines = workload.accuracy()
     rows: dict[str, tuple[float, float, float]] = {}  # pairs a second, median seconds, macro-F1
-    peers = {
+    peers: dict[str, tuple[Callable[[], AbstractContextManager[processes.Server]], str]] = {
         "sentence-transformers behind FastAPI": (processes.usual_stack, "/similarity"),
         "infinity": (partial(processes.infinity, infinity_environment), "/embeddings"),
     }

@@ -2,8 +2,8 @@
 
 FERRY = {
     "title": "Ferry Solveig runs aground off Kestrel Point with 212 aboard",
-    "text": "The ferry Solveig ran aground off Kestrel Point in thick fog on Monday, stranding 212 passengers "
-    "for six hours. Lifeboats from Port Anwick took everyone ashore and nobody was hurt. Captain Ingrid "
+    "text": "The ferry Solveig ran aground off Kestrel Point in thick fog on Monday, stranding 212 "
+    "passengers for six hours. Lifeboats from Port Anwick took everyone ashore and nobody was hurt. Captain Ingrid "
     "Halvorsen told the coastguard that the radar had failed. The owner, Norvane Lines, said tugs would try "
     "to refloat the Solveig at high tide. Sailings to Port Anwick are cancelled until Thursday.",
 }
@@ -23,8 +23,8 @@ OTHER_FERRY = {
 }
 FOOTBALL = {
     "title": "Late header sends Brackwell into the cup final",
-    "text": "Brackwell City reached the cup final when their striker Obinna Faraday headed the winning goal in "
-    "stoppage time. The manager praised his goalkeeper, who saved a first-half penalty.",
+    "text": "Brackwell City reached the cup final when their striker Obinna Faraday headed the winning "
+    "goal in stoppage time. The manager praised his goalkeeper, who saved a first-half penalty.",
 }
 TENNIS = {
     "title": "Qualifier stuns top seed in straight sets",

@@ -58,5 +58,6 @@ def _text(x: float, y: float, text: str, anchor: str = "middle", colour: str = "
 def _figure(title: str, height: int, shapes: Sequence[str]) -> str:
     return (
         f"<figure><figcaption>{escape(title)}</figcaption>"
-        f'<svg viewBox="0 0 {_WIDTH} {height}" role="img" aria-label="{escape(title)}">{"".join(shapes)}</svg></figure>'
+        f'<svg viewBox="0 0 {_WIDTH} {height}" role="img" aria-label="{escape(title)}">'
+        f"{''.join(shapes)}</svg></figure>"
     )

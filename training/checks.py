@@ -30,7 +30,7 @@ def evaluate_cases(scorer: Scorer, path: Path) -> dict[str, Any]:
             raise InputError(error.code, f"{path}, line {record.line}: {error.detail}") from None
         names.append(str(fields.get("id", f"line {record.line}")))
         expected.append(fields["expect"])
-    result = {}
+    result: dict[str, Any] = {}
     for method in methods_of(scorer, "granular"):
         replies = verdicts(scorer, pairs, Question("granular", method))
         wrong = [

@@ -120,7 +120,7 @@ def evaluate(
 
 
 def _unseen_part(bundle: "Bundle", path: Path, columns: "Columns", split: Split) -> Dataset:
-    """Data without splits is measured whole, unless the bundle was fitted on it: then it is split as it was."""
+    """Data without splits is measured whole, unless the bundle was fitted on it: then split as it was."""
     from training.data.loading import load_dataset
     from training.provenance import fingerprint
 

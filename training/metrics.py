@@ -54,7 +54,7 @@ def bootstrap_scores(pairs: Sequence[Pair], predicted: ArrayLike, seed: int = 0)
     np.add.at(counts, groups, _outcomes(labels_of(pairs), predicted))
     chances = np.full(len(counts), 1 / len(counts))
     draws = np.random.default_rng(seed).multinomial(len(counts), chances, size=_RESAMPLES)
-    return _macro_f1_of_counts(draws @ counts)
+    return _macro_f1_of_counts(draws.astype(float) @ counts)
 
 
 def interval_of(scores: ArrayLike) -> tuple[float, float]:
@@ -98,7 +98,7 @@ def brier_score(labels: ArrayLike, probabilities: ArrayLike) -> float:
 
 def _outcomes(labels: ArrayLike, predicted: ArrayLike) -> NDArray[np.float64]:
     """One row a pair, with a 1 under true negative, false positive, false negative or true positive."""
-    return np.eye(4)[2 * np.asarray(labels, dtype=int) + np.asarray(predicted, dtype=int)]
+    return np.asarray(np.eye(4)[2 * np.asarray(labels, dtype=int) + np.asarray(predicted, dtype=int)])
 
 
 def _macro_f1_of_counts(counts: NDArray[np.float64]) -> NDArray[np.float64]:

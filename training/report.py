@@ -20,9 +20,12 @@ _HEAD = """<!doctype html><html lang="en"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <style>
-:root { color-scheme: light dark } body { font: 15px/1.5 system-ui; max-width: 60rem; margin: 2rem auto; padding: 0 1rem }
-table { border-collapse: collapse; margin: 1rem 0 } th, td { padding: .3rem .7rem; text-align: left; vertical-align: top;
-border-bottom: 1px solid #8884; overflow-wrap: break-word } figure { margin: 0 } figcaption { font-weight: 600 }
+:root { color-scheme: light dark }
+body { font: 15px/1.5 system-ui; max-width: 60rem; margin: 2rem auto; padding: 0 1rem }
+table { border-collapse: collapse; margin: 1rem 0 }
+th, td { padding: .3rem .7rem; text-align: left; vertical-align: top; border-bottom: 1px solid #8884 }
+figure { margin: 0 }
+figcaption { font-weight: 600 }
 .charts { display: grid; gap: 1.5rem; grid-template-columns: repeat(auto-fit, minmax(min(24rem, 100%), 1fr)) }
 </style>"""
 
@@ -76,7 +79,7 @@ def _importance(model: TaskModel) -> dict[str, float]:
 
 
 def _errors(predictions: Predictions) -> str:
-    wrong = np.flatnonzero(predictions.similar != predictions.labels)
+    wrong = np.flatnonzero(predictions.similar != predictions.labels).tolist()
     worst = sorted(wrong, key=lambda row: -abs(predictions.probability[row] - predictions.pairs[row].label))
     rows = [
         [

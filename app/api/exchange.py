@@ -114,7 +114,7 @@ class _Exchange:
                 return step()
 
         self._running = self.ticket.lane.threads.submit(copy_context().run, run)
-        finished = asyncio.wrap_future(self._running)
+        finished: asyncio.Future[Result] = asyncio.wrap_future(self._running)
         gone = asyncio.create_task(self._until_disconnected())
         try:
             done, _ = await asyncio.wait(

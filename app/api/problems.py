@@ -24,7 +24,7 @@ _MEANINGS = {
     413: "The body is too large.",
     422: "The request has the wrong shape, or is over a limit.",
     429: "Too much work is in flight. Retry after `Retry-After` seconds.",
-    503: "Not ready, past the deadline, or the encoder or database failed. Retry after `Retry-After` seconds.",
+    503: "Not ready, past the deadline, or the encoder or database failed. See `Retry-After`.",
 }
 _LONGEST_FIELD_NAME = 30
 _MOST_FAULTS = 3

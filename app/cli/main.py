@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from collections.abc import Callable
 from importlib.metadata import entry_points, version
 from typing import Annotated
 
@@ -13,7 +14,12 @@ from app.cli.reindex import reindex
 from app.cli.serve import serve
 from app.errors import SamestoryError
 
-_COMMANDS = {"serve": serve, "compare": compare, "dedup": dedup, "reindex": reindex}
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "serve": serve,
+    "compare": compare,
+    "dedup": dedup,
+    "reindex": reindex,
+}
 
 
 def main() -> None:

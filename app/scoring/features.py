@@ -22,21 +22,22 @@ _PHRASE_NAMES = [
 
 def lexical_features(pairs: Sequence[AnalysedPair]) -> Features:
     """NaN means that a side has no terms of that kind: having none is not disagreeing."""
-    lengths = np.array([(a.length, b.length) for a, b in pairs], dtype=np.float32)
+    # One fixed order, so that swapping the sides cannot even change a rounding.
+    pairs = [(a, b) if (a.length, a.opening) <= (b.length, b.opening) else (b, a) for a, b in pairs]
     with np.errstate(invalid="ignore", divide="ignore"):
         features = {
-            "shorter_length": lengths.min(axis=1),
-            "longer_length": lengths.max(axis=1),
+            "shorter_length": np.array([a.length for a, _ in pairs], dtype=np.float32),
             **_term_features([(a.terms, b.terms) for a, b in pairs]),
             **_phrase_features([(a.phrases, b.phrases) for a, b in pairs]),
         }
-        for detail in ("name", "number"):
-            slots = features[f"{detail}_slot_shared"]
-            swapped = np.maximum(slots - features[f"filled_{detail}_slot_shared"], 0)
-            features[f"swapped_{detail}s"] = swapped
-            features[f"swapped_{detail}_share"] = swapped / (slots + 1)
-    features["tfidf_cosine"] = np.minimum(np.nan_to_num(features["tfidf_cosine"]), 1)
-    features["name_shortfall"] = features["common_cosine"] - features["name_cosine"]
+    features["tfidf_cosine"] = np.fmin(np.fmax(features["tfidf_cosine"], 0), 1)
+    same_wording = np.fmax(features["pair_containment"], 0)
+    for detail in ("name", "number"):
+        slots = features[f"{detail}_slot_shared"]
+        swapped = np.maximum(slots - features[f"filled_{detail}_slot_shared"], 0) / (slots + np.float32(1))
+        features[f"swapped_{detail}_share"] = swapped
+        # Separate reports differ in their figures all the time; only within one wording is that a template.
+        features[f"template_{detail}s"] = swapped * same_wording
     return features
 
 
@@ -66,11 +67,11 @@ def _term_features(pairs: Sequence[tuple[Table, Table]]) -> Features:
         found.min(axis=1),
         np.maximum((sums - found).min(axis=1), 0),  # both sides have some that the other lacks
     )
-    return dict(zip(_TERM_NAMES, np.concatenate(measures, axis=1).T.round(5), strict=True))
+    return dict(zip(_TERM_NAMES, np.concatenate(measures, axis=1).T, strict=True))
 
 
 def _phrase_features(pairs: Sequence[tuple[Table, Table]]) -> Features:
     dots, _, squares = _overlaps(pairs)
     shared = dots.diagonal(axis1=1, axis2=2)
     measures = (shared / np.sqrt(squares.prod(axis=1)), shared / squares.min(axis=1), shared)
-    return dict(zip(_PHRASE_NAMES, np.concatenate(measures, axis=1).T.round(5), strict=True))
+    return dict(zip(_PHRASE_NAMES, np.concatenate(measures, axis=1).T, strict=True))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from statistics import fmean
 
 import numpy as np
 
@@ -11,11 +12,11 @@ from app.text.boilerplate import Story, site_voice, story_of
 from app.text.words import Kind, tokens_of
 from app.work import checkpoint
 
-_RELATED = 0.06  # cosine above which a passage is about the same thing as the rest
+_RELATED = 0.08  # cosine above which a passage is about the same thing as the rest
 _CLEAR_VOICE = 0.04
 _LONGEST_UNVOICED_NOTICE = 1500  # characters
 _FEWEST_OWN_CHARS = 20
-_LEAST_OWN_SHARE = 0.25
+_LEAST_OWN_SHARE = 0.2
 
 _Terms = dict[int, float]
 
@@ -31,23 +32,30 @@ def without_shared_boilerplate(a: Analysis, b: Analysis, lexicon: Lexicon) -> tu
     stories = story_of(a.content), story_of(b.content)
     shared = {each.lower() for each in stories[0].sentences} & {each.lower() for each in stories[1].sentences}
     rests = ["\n".join(each for each in story.sentences if each.lower() not in shared) for story in stories]
-    titles = [story.title for story in stories]
-    own_titles = titles if titles[0].lower() != titles[1].lower() else ["", ""]
-    own_chars = min(len(title) + len(rest) for title, rest in zip(own_titles, rests, strict=True))
+    has_own_titles = stories[0].title.lower() != stories[1].title.lower()
+    own_title_chars = min(len(story.title) for story in stories) * has_own_titles
+    own_chars = own_title_chars + min(map(len, rests))
     if own_chars < _FEWEST_OWN_CHARS:  # a reprint or an excerpt
         return None
-    own_terms = [_terms(text, lexicon) for text in titles + rests]
-    own_voice = min(map(site_voice, rests))
-    has_enough_left = own_chars >= _LEAST_OWN_SHARE * sum(map(len, shared))
+    own_terms = [
+        (_terms(story.title, lexicon), _terms(rest, lexicon))
+        for story, rest in zip(stories, rests, strict=True)
+    ]
+    is_wrapped = all({story.sentences[0].lower(), story.sentences[-1].lower()} <= shared for story in stories)
+    is_substantial = own_chars >= _LEAST_OWN_SHARE * sum(map(len, shared))
+    # Without one of these, the shared text may be the news, and what differs each site's own notices.
+    rest_is_news = (
+        own_title_chars >= _FEWEST_OWN_CHARS
+        or is_wrapped
+        or (is_substantial and min(map(site_voice, rests)) < _CLEAR_VOICE)
+    )
     notices: set[str] = set()
     for run in {run for story in stories for run in _shared_runs(story, shared)}:
         passage = "\n".join(run)
-        voice = site_voice(passage)
-        could_be_notice = voice >= own_voice and (
-            (has_enough_left and len(passage) <= _LONGEST_UNVOICED_NOTICE) or voice >= _CLEAR_VOICE
-        )
-        if could_be_notice and _closest(_terms(passage, lexicon), own_terms) < _RELATED:
-            notices.update(run)
+        if (rest_is_news and len(passage) <= _LONGEST_UNVOICED_NOTICE) or site_voice(passage) >= _CLEAR_VOICE:
+            terms = _terms(passage, lexicon)
+            if fmean(_closest(terms, side) for side in own_terms) < _RELATED:
+                notices.update(run)
     return (_without(stories[0], notices), _without(stories[1], notices)) if notices else None
 
 

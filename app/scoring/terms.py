@@ -21,29 +21,32 @@ class Term(IntEnum):
 
     PRESENT = 0
     TFIDF = 1
-    LEAD = 2
-    HEAD = 3
+    LEAD = 2  # fades with the place of a term's first use
+    HEAD = 3  # the title, or without one the first few terms
     NAME = 4
     LEAD_NAME = 5
     HEAD_NAME = 6
-    COMMON = 7
+    RARE_NAME = 7
     NUMBER = 8
     LEAD_NUMBER = 9
     WEEKDAY = 10
     MONTH = 11
     RARE = 12
+    COMMON = 13  # neither names nor numbers
 
 
 class Phrase(IntEnum):
-    """The columns of the phrase table."""
+    """The columns of the phrase table. A slot that two articles share but fill differently is a swap."""
 
     PAIR = 0  # two terms in a row
-    RARE_PAIR = 1
-    DETAIL_PAIR = 2  # a pair with a name or a number
-    NAME_SLOT = 3  # the two tokens on one side of a name
-    FILLED_NAME_SLOT = 4  # the same with the name
-    NUMBER_SLOT = 5
-    FILLED_NUMBER_SLOT = 6
+    NAME_SLOT = 1  # the two tokens on one side of a name
+    FILLED_NAME_SLOT = 2  # the same with the name
+    NUMBER_SLOT = 3
+    FILLED_NUMBER_SLOT = 4
+    RARE_PAIR = 5  # PAIR, weighted by rarity
+
+
+_PHRASE_ROWS = np.eye(len(Phrase), dtype=np.float32)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -67,26 +70,25 @@ class Table:
             return np.zeros((self.weights.shape[1],) * 2, dtype=np.float32)
         places = other.keys.searchsorted(self.keys)
         (shared,) = (other.keys.take(places, mode="clip") == self.keys).nonzero()
-        return self.weights.take(shared, axis=0).T.dot(other.weights.take(places.take(shared), axis=0))
+        ours, theirs = self.weights.take(shared, axis=0), other.weights.take(places.take(shared), axis=0)
+        return np.asarray(ours.T.dot(theirs))
 
 
 def tables_of(tokens: NDArray[Any], title_tokens: int) -> tuple[Table, Table]:
     """The term and phrase tables of a text's TOKEN records."""
     kind = tokens["kind"]
-    is_content = kind >= _WORD
-    if not is_content.any():  # stop words alone are still compared
-        is_content = kind == _STOP
-    content = tokens[is_content]
-    keys, first, rows, counts = np.unique(
-        content["key"], return_index=True, return_inverse=True, return_counts=True
-    )
-    distinct = content[first]
-    name = _name_likelihood(tokens, is_content, rows, distinct)
-    head_terms = int(is_content[:title_tokens].sum()) or _UNTITLED_HEAD_TERMS
-    terms = Table.of(keys, _term_weights(distinct, first, counts, name, head_terms))
-    token_name = np.zeros(len(tokens), dtype=np.float32)
-    token_name[is_content] = name[rows]
-    return terms, _phrase_table(tokens, is_content, token_name)
+    (places,) = (kind >= _WORD).nonzero()
+    if not len(places):  # stop words alone are still compared
+        (places,) = (kind == _STOP).nonzero()
+    content = tokens.take(places)
+    keys, first, rows = _distinct(content["key"])
+    distinct = content.take(first)
+    name = _name_likelihood(informative_case(tokens)[places], content["capital"], rows, distinct)
+    head_terms = int(places.searchsorted(title_tokens)) or _UNTITLED_HEAD_TERMS
+    terms = Table.of(keys, _term_weights(distinct, first, np.bincount(rows), name, head_terms))
+    is_name = np.zeros(len(tokens), dtype=bool)
+    is_name[places] = name[rows] > 0.5
+    return terms, _phrase_table(tokens, content, is_name)
 
 
 def informative_case(tokens: NDArray[Any]) -> NDArray[np.bool_]:
@@ -100,12 +102,23 @@ def informative_case(tokens: NDArray[Any]) -> NDArray[np.bool_]:
     return np.asarray(informative)
 
 
+def _distinct(keys: NDArray[np.uint64]) -> tuple[NDArray[np.uint64], NDArray[np.intp], NDArray[np.intp]]:
+    """np.unique with index and inverse, without its stable sort, which is several times slower."""
+    order = keys.argsort()
+    ordered = keys[order]
+    is_new = np.ones(len(keys), dtype=bool)
+    is_new[1:] = ordered[1:] != ordered[:-1]
+    (starts,) = is_new.nonzero()
+    rows = np.empty_like(order)
+    rows[order] = is_new.cumsum() - 1
+    return ordered[starts], np.minimum.reduceat(order, starts), rows
+
+
 def _name_likelihood(
-    tokens: NDArray[Any], is_content: NDArray[np.bool_], rows: NDArray[np.intp], distinct: NDArray[Any]
+    informative: NDArray[np.bool_], capital: NDArray[np.bool_], rows: NDArray[np.intp], distinct: NDArray[Any]
 ) -> Floats:
-    informative = informative_case(tokens)[is_content]
-    seen = np.bincount(rows, informative)
-    capitals = np.bincount(rows, informative & tokens["capital"][is_content])
+    """From this article's own capitals where it has telling ones, else from the lexicon."""
+    seen, capitals = np.bincount(rows, informative), np.bincount(rows, informative & capital)
     share = np.where(seen > 0, capitals / np.maximum(seen, 1), distinct["name_share"])
     return np.asarray(share * (distinct["kind"] == _WORD), dtype=np.float32)
 
@@ -113,66 +126,48 @@ def _name_likelihood(
 def _term_weights(
     distinct: NDArray[Any], first: NDArray[np.intp], counts: NDArray[np.intp], name: Floats, head_terms: int
 ) -> Floats:
-    rarity, kind = distinct["rarity"], distinct["kind"]
-    tfidf = (1 + np.log(counts)) * rarity
-    early = 1 / (1 + (first / _LEAD_TERMS) ** 2)
-    lead, head = tfidf * early, rarity * (first < head_terms)
+    rarity, kind = distinct["rarity"].copy(), distinct["kind"].copy()
+    tfidf = (1 + np.log(counts, dtype=np.float32)) * rarity
+    early = 1 / (1 + (first.astype(np.float32) / _LEAD_TERMS) ** 2)
+    lead, head, cubed = tfidf * early, rarity * (first < head_terms), rarity * rarity * rarity
     is_number = kind == _NUMBER
     columns = {
-        Term.PRESENT: np.ones(len(rarity)),
+        Term.PRESENT: 1,
         Term.TFIDF: tfidf,
         Term.LEAD: lead,
         Term.HEAD: head,
         Term.NAME: tfidf * name,
         Term.LEAD_NAME: lead * name,
         Term.HEAD_NAME: head * name,
-        Term.COMMON: tfidf * (1 - name) * ~is_number,
+        Term.RARE_NAME: cubed * rarity * name,
         Term.NUMBER: rarity * is_number,
         Term.LEAD_NUMBER: rarity * early * is_number,
         Term.WEEKDAY: early * (kind == _WEEKDAY),
         Term.MONTH: early * (kind == _MONTH),
-        Term.RARE: tfidf * rarity**3,
+        Term.RARE: tfidf * cubed,
+        Term.COMMON: tfidf * (1 - name) * ~is_number,
     }
-    return np.array([columns[column] for column in Term], dtype=np.float32).T.copy()
+    weights = np.empty((len(rarity), len(Term)), dtype=np.float32)
+    for column, values in columns.items():
+        weights[:, column] = values
+    return weights
 
 
-def _phrase_table(tokens: NDArray[Any], is_content: NDArray[np.bool_], name: Floats) -> Table:
-    key, is_number, is_name = tokens["key"], tokens["kind"] == _NUMBER, name > 0.5
-    terms, rarity = key[is_content], tokens["rarity"][is_content]
-    is_detail = (is_name | is_number)[is_content]
-    pair_rarity = rarity[:-1] + rarity[1:]
-    groups = [
-        (
-            _join(terms[:-1], terms[1:]),
-            {
-                Phrase.PAIR: 1,
-                Phrase.RARE_PAIR: pair_rarity,
-                Phrase.DETAIL_PAIR: pair_rarity * (is_detail[:-1] & is_detail[1:]),
-            },
-        )
-    ]
-    padded = np.concatenate((np.zeros(2, np.uint64), key, np.zeros(2, np.uint64)))
-    neighbours = _join(padded[:-1], padded[1:])
-    has_plain = np.concatenate(([False] * 2, (tokens["kind"] == _WORD) & ~is_name, [False] * 2))
-    telling = has_plain[:-1] | has_plain[1:]
-    for fillers, slot, filled in (
-        (is_name, Phrase.NAME_SLOT, Phrase.FILLED_NAME_SLOT),
-        (is_number, Phrase.NUMBER_SLOT, Phrase.FILLED_NUMBER_SLOT),
-    ):
+def _phrase_table(tokens: NDArray[Any], content: NDArray[Any], is_name: NDArray[np.bool_]) -> Table:
+    # Two blanks at each end give the first and last tokens neighbours too.
+    key, is_plain = np.zeros(len(tokens) + 4, dtype=np.uint64), np.zeros(len(tokens) + 4, dtype=bool)
+    key[2:-2], is_plain[2:-2] = tokens["key"], (tokens["kind"] == _WORD) & ~is_name
+    neighbours = _join(key[:-1], key[1:])
+    telling = is_plain[:-1] | is_plain[1:]  # "of the" before a name marks no slot
+    groups = [_join(content["key"][:-1], content["key"][1:])]  # in the order of Phrase
+    for salt, fillers in enumerate((is_name, tokens["kind"] == _NUMBER), 1):
         (before,), (after,) = (fillers & telling[:-3]).nonzero(), (fillers & telling[3:]).nonzero()
-        slots = np.concatenate(
-            (neighbours[before] + np.uint64(slot), ~neighbours[after + 3] + np.uint64(slot))
-        )
-        groups += [(slots, {slot: 1}), (_join(slots, key[np.concatenate((before, after))]), {filled: 1})]
-    all_keys = np.concatenate([keys for keys, _ in groups])
-    weights = np.zeros((len(all_keys), len(Phrase)), dtype=np.float32)
-    start = 0
-    for keys, columns in groups:
-        for column, weight in columns.items():
-            weights[start : start + len(keys), column] = weight
-        start += len(keys)
-    distinct, first = np.unique(all_keys, return_index=True)
-    return Table.of(distinct, weights[first])
+        slots = np.concatenate((neighbours[before], ~neighbours[after + 3])) + np.uint64(salt)
+        groups += [slots, _join(slots, key[np.concatenate((before, after)) + 2])]
+    keys, first, _ = _distinct(np.concatenate(groups))
+    weights = _PHRASE_ROWS.take(np.arange(len(groups)).repeat([*map(len, groups)]), axis=0)
+    weights[: len(groups[0]), Phrase.RARE_PAIR] = content["rarity"][:-1] + content["rarity"][1:]
+    return Table.of(keys, weights.take(first, axis=0))
 
 
 def _join(left: NDArray[np.uint64], right: NDArray[np.uint64]) -> NDArray[np.uint64]:

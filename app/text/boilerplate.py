@@ -13,6 +13,7 @@ _MARKER = re.compile(
     r"|keep reading)\W{0,6}|\bthe post .{1,200} (?:appeared first|first appeared) on .{1,60})$",
     re.IGNORECASE,
 )
+_LINK = re.compile(r" ?https?://\S+", re.IGNORECASE)
 _MARKER_REACH = 300
 _MARKER_WORDS = ("[", "read", "appeared")
 
@@ -67,10 +68,13 @@ class Story:
 
 def story_of(content: Content) -> Story:
     title = _without_outlet(content.title)
-    paragraphs = [split_sentences(_without_marker(line)) for line in content.text.split("\n")]
+    text = _LINK.sub("", content.text) if "://" in content.text else content.text
+    paragraphs = [split_sentences(_without_marker(line)) for line in text.split("\n")]
     sentences = tuple(sentence for paragraph in paragraphs for sentence in _news_of(paragraph))
-    if title or any(map(has_words, sentences)):
+    if any(map(has_words, sentences)):
         return Story(title, sentences)
+    if title:
+        return Story(title, ())
     return Story("", tuple(split_sentences(content.text)), only_boilerplate=True)
 
 

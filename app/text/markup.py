@@ -20,15 +20,19 @@ _FURNITURE = ("aside", "button", "figcaption", "footer", "nav", "select")
 
 # Only known tags count, so that "List<String>" and "x < y" stay text.
 _KNOWN_TAG = re.compile(
-    rf"<(?:!--|!doctype|/?(?:{'|'.join(_BLOCKS + _INLINE + _INVISIBLE + _FURNITURE)})(?:/?>|\s[^<>]{{0,2000}}>))",
+    rf"<(?:!--|!doctype|/?(?:{'|'.join(_BLOCKS + _INLINE + _INVISIBLE + _FURNITURE)})"
+    r"(?:/?>|\s[^<>]*+>))",
     re.IGNORECASE,
 )
-_BLOCK_TAG = re.compile(rf"(?=</?(?:{'|'.join(_BLOCKS)})[\s/>])", re.IGNORECASE)
+# A whole tag, with or without well-quoted attributes; failing that, what the parser would take for one.
+_TAG = re.compile(
+    r"""<(/?)([a-zA-Z][\w:-]{0,40}+)"""
+    r"""(?:>|[\s/](?:[^<>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?+){0,100}+>|[\s/][^<>]*+>)|<(?=/?[a-zA-Z])"""
+)
 _LINE_BREAK = "\u2029"
-# Building the tree is quadratic in nesting depth and in one tag's attributes, so both are bounded.
+# Building the tree is quadratic in nesting depth and in one tag's attributes. Neither may reach the parser.
 _MOST_TAGS_AT_ONCE = 6000
 _TAGS_PER_SLICE = 500
-_LONG_TAG = re.compile(r"<([a-zA-Z][a-zA-Z0-9]{0,20}+)[\s/][^<>]{2000,}+>")
 
 
 def looks_like_html(text: str) -> bool:
@@ -37,11 +41,18 @@ def looks_like_html(text: str) -> bool:
 
 def html_to_text(html: str) -> str:
     """Visible text, one block a line. Menus and footers are dropped unless they are all there is."""
-    html = _LONG_TAG.sub(r"<\1>", html.replace("<![CDATA[", "").replace("]]>", ""))
-    has_blocks = _BLOCK_TAG.search(html) is not None
-    text = "".join(map(_visible_text, _slices(_BLOCK_TAG.sub(_LINE_BREAK, html))))
+    html = _TAG.sub(_bare_tag, html.replace("<![CDATA[", "").replace("]]>", ""))
+    has_blocks = _LINE_BREAK in html
+    text = "".join(map(_visible_text, _slices(html)))
     # Without block tags, the line breaks in the source are the only paragraphs there are.
     return (text.replace("\n", " ") if has_blocks else text).replace(_LINE_BREAK, "\n")
+
+
+def _bare_tag(tag: re.Match[str]) -> str:
+    slash, name = tag.groups()
+    if not name:
+        return "&lt;"
+    return f"{_LINE_BREAK * (name.lower() in _BLOCKS)}<{slash}{name}>"
 
 
 def _slices(html: str) -> Iterator[str]:

@@ -23,9 +23,12 @@ NEWS = "The lido reopens on Saturday."
         ("a\0b\ud800c soft\u00adly", "a b c softly"),
         ("<div>" * 20_000 + "deep", "deep"),
         ("<p " + " ".join(f"a{n}=1" for n in range(40_000)) + ">wide</p>", "wide"),
+        ('<p>a</p><p x=">" y="<b>" ' + " ".join(f"a{n}" for n in range(70_000)) + ">b", "a\nb"),
+        ("<script>if (a<b && c) go()</script><p class=it's>News</p>", "News"),
+        ("<table><tr><td>One</td><td>Two</td></tr></table>", "One\nTwo"),
         ("<p>&#" + "9" * 5000 + ";x</p>", "x"),
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_plain_text(raw, clean):
     assert plain_text(raw) == clean

@@ -1,8 +1,7 @@
 """The pairs that the same-event classifier learns from: real ones in several views, and made-up ones."""
 
 import random
-from collections.abc import Sequence
-from typing import TypeVar
+from collections.abc import Callable
 
 import numpy as np
 
@@ -11,7 +10,6 @@ from training.data.dataset import Document, Pair
 from training.fitting.variations import Variations
 from training.fitting.workbench import Sample, Workbench
 
-Item = TypeVar("Item")
 # How feeds shorten the two sides, and the weight of each beside the whole articles' 1.
 SHORT_VIEWS: dict[str, tuple[views.View, views.View, float]] = {
     "headlines": (views.headline, views.headline, 0.5),
@@ -21,8 +19,7 @@ SHORT_VIEWS: dict[str, tuple[views.View, views.View, float]] = {
     "briefs": (views.brief, views.brief, 0.4),
 }
 _LENGTHS = (views.unchanged, views.brief, views.brief, views.lead, views.headline)
-_MOST_VARIED = 1500
-_MADE_UP_WEIGHT = 0.3
+_MOST_VARIED = 2000
 
 
 def real_samples(bench: Workbench, pairs_by_set: dict[str, list[Pair]]) -> tuple[list[Sample], list[Sample]]:
@@ -40,30 +37,21 @@ def real_samples(bench: Workbench, pairs_by_set: dict[str, list[Pair]]) -> tuple
 
 
 def made_up_samples(bench: Workbench, pairs_by_set: dict[str, list[Pair]]) -> dict[str, Sample]:
-    """`copies` are the same event. `templates` and `look-alikes` have other names and figures, and are not."""
+    """`copies` and `updates` are the same event. `templates` have other names and figures, and are not."""
     rng = random.Random(bench.seed)
-    pairs = [pair for each in pairs_by_set.values() for pair in each]
-    documents = list(dict.fromkeys(side for pair in pairs for side in (pair.a, pair.b)))
+    sides = (side for pairs in pairs_by_set.values() for pair in pairs for side in (pair.a, pair.b))
+    documents = list(dict.fromkeys(sides))
     variations = Variations(documents, bench.analyser.lexicon, bench.seed)
-    originals = [rng.choice(_LENGTHS)(each) for each in _some(documents, rng)]
-    retold = [
-        (view(pair.a), view(pair.b))
-        for pair in _some([pair for pair in pairs if pair.label], rng)
-        for view in [rng.choice(_LENGTHS)]
+    originals = [
+        rng.choice(_LENGTHS)(each) for each in rng.sample(documents, min(len(documents), _MOST_VARIED))
     ]
-
-    def with_other_facts(sides: Sequence[tuple[Document, Document]], all_names: bool) -> list[Pair]:
-        return [
-            Pair(a, other, False) for a, b in sides if (other := variations.with_other_facts(b, all_names))
-        ]
-
-    made = {
-        "copies": [Pair(each, variations.copy_of(each), True) for each in originals],
-        "templates": with_other_facts([(each, each) for each in originals], all_names=False),
-        "look-alikes": with_other_facts(retold, all_names=True),
+    kinds: dict[str, tuple[Callable[[Document], Document | None], bool, float]] = {
+        "copies": (variations.copy_of, True, 0.3),
+        "updates": (variations.with_a_new_figure, True, 0.3),
+        "templates": (variations.with_other_facts, False, 1),
     }
-    return {name: bench.sample(name, pairs, _MADE_UP_WEIGHT) for name, pairs in made.items() if pairs}
-
-
-def _some(items: list[Item], rng: random.Random) -> list[Item]:
-    return rng.sample(items, min(len(items), _MOST_VARIED))
+    return {
+        name: bench.sample(name, pairs, weight)
+        for name, (vary, label, weight) in kinds.items()
+        if (pairs := [Pair(each, other, label) for each in originals if (other := vary(each))])
+    }

@@ -12,25 +12,21 @@ from training.fitting.paper import fit_paper
 from training.fitting.workbench import Sample, Workbench, pooled
 from training.progress import say
 
+# benchmarks/ablation.py measures each group on a corpus that was left out of training.
 FEATURE_GROUPS: dict[str, Directions] = {
-    "lengths": {"shorter_length": 0, "longer_length": 0},
-    "whole text": {"tfidf_cosine": 1, "rare_cosine": 1, "present_cosine": 1},
+    "length": {"shorter_length": 0},
+    "whole text": {"tfidf_cosine": 1, "rare_cosine": 1, "common_cosine": 1, "present_cosine": 1},
     "leads and titles": {"lead_cosine": 1, "lead_most_found": 1, "head_least_found": 1, "head_most_found": 1},
-    "names": {"name_cosine": 1, "lead_name_most_found": 1, "lead_name_least_found": 1, "head_name_shared": 1},
+    "names": {"name_cosine": 1, "lead_name_most_found": 1, "rare_name_cosine": 1, "rare_name_shared": 1},
     "numbers": {"number_cosine": 1, "lead_number_cosine": 1, "lead_number_shared": 1},
     "dates": {"weekday_cosine": 1, "weekday_conflict": -1, "month_cosine": 1},
-    "word pairs": {"pair_cosine": 1, "rare_pair_cosine": 1, "detail_pair_cosine": 1},
-    "conflicts": {
-        "lead_name_conflict": -1,
-        "head_name_conflict": -1,
-        "lead_number_conflict": -1,
-        "swapped_name_share": -1,
-        "swapped_number_share": -1,
-    },
+    "word pairs": {"rare_pair_cosine": 1},
+    "conflicts": {"lead_name_conflict": -1, "head_name_conflict": -1, "lead_number_conflict": -1},
+    "templates": {"template_names": -1, "template_numbers": -1},
 }
 EMBEDDING_FEATURES: Directions = {"embedding_cosine": 1, "interpolated": 1}
 _LEXICAL: Directions = {name: sign for group in FEATURE_GROUPS.values() for name, sign in group.items()}
-DEPTH = 4
+DEPTH = 6
 _TOKEN_BUDGETS = (32, 48, 64, 128)
 _BUDGET_TOLERANCE = 0.003  # of average precision, which a window half as costly may give up
 _MOST_PAIRS = 50_000  # of one data set

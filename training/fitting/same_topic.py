@@ -28,7 +28,7 @@ _TOPICS: Directions = {"topic_agreement": 1, "topic_overlap": 1}
 _DEPTH = 2
 _MOST_PAIRS = 3000  # of one data set; the classifier over them has five features
 _FOLDS = 4
-_PENALTIES = (3e-5, 1e-4, 3e-4, 1e-3)
+_PENALTIES = (3e-5, 2e-4, 1e-3, 3e-3)
 _EVENNESS = (0.0, 1.0)
 _SURE_ENOUGH = 0.6
 
@@ -89,7 +89,7 @@ class _TopicLearner:
     def fit(
         self, train: Sequence[Sample], valid: Sequence[Sample], all_data: Sequence[Dataset]
     ) -> TopicModel:
-        """Also adds the topic features to the samples: out of fold for `train`, so that they look like new text's."""
+        """Also adds the topic features to the samples: out of fold for `train`, so as to look unseen."""
         candidates = [(self._examples(self._labelled, evenness), evenness) for evenness in _EVENNESS]
         grid = [(examples, evenness, penalty) for examples, evenness in candidates for penalty in _PENALTIES]
         models = _fit_each([(examples, penalty) for examples, _, penalty in grid])
@@ -118,7 +118,7 @@ class _TopicLearner:
         return mean_precision(samples, [sample.features["topic_agreement"] for sample in samples])
 
     def _model_labelled(self, model: TopicModel, all_data: Sequence[Dataset]) -> list[_Labelled]:
-        """Training articles with an event and no topic, where the event's articles together leave little doubt."""
+        """Training articles with an event and no topic, where the event's articles leave little doubt."""
         documents = [each for data in all_data for each in data.documents_in("train")]
         unlabelled = [each for each in distinct(documents) if each.event and not each.topic]
         if not unlabelled:

@@ -13,10 +13,10 @@ from training.data.dataset import Document
 from training.views import opening
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
-_NUMBER = re.compile(r"\d+")
+_NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _SURELY_A_NAME = 0.69
 _RARE = 0.75
-_FEWEST_SWAPPED_NUMBERS = 5
+_FEWEST_RECURRING_FIGURES = 5
 
 
 class Variations:
@@ -27,27 +27,31 @@ class Variations:
         donors = self._random.sample(documents, min(len(documents), 500))
         self._names = sorted({name for each in donors for name in self._names_in(each.whole, _RARE)})
 
-    def with_other_facts(self, document: Document, all_names: bool) -> Document | None:
+    def with_other_facts(self, document: Document) -> Document | None:
         """The same wording about other people, places and figures. None when it has too few to swap."""
-        names = self._names_in(document.whole, 0 if all_names else self._random.choice((0, 0.5, _RARE)))
-        has_figures = len(_NUMBER.findall(document.whole)) >= _FEWEST_SWAPPED_NUMBERS
+        figures = self._figures_in(document)
         # A recurring report keeps its names and changes only its figures.
-        if has_figures and not all_names and self._random.random() < 0.2:
-            names = []
-        elif not self._names or not self._names_in(opening(document.whole, 150), _RARE):
+        if len(figures) >= _FEWEST_RECURRING_FIGURES and self._random.random() < 0.2:
+            names, changed_share = [], self._random.choice((0.8, 1))
+        elif self._names and self._names_in(opening(document.whole, 150), _RARE):
+            names = self._names_in(document.whole, self._random.choice((0, 0.5, _RARE)))
+            changed_share = self._random.choice((0, 0.7, 1))
+        else:
             return None
-        swaps = {name.lower(): self._random.choice(self._names) for name in names}
-        keep_numbers = self._random.choice((0, 0.3, 1) if names else (0, 0.2))
-        numbers = {
-            number: number if self._random.random() < keep_numbers else self._other_number(number)
-            for number in dict.fromkeys(_NUMBER.findall(document.whole))
-        }
+        return self._swapped(
+            document, names, [each for each in figures if self._random.random() < changed_share]
+        )
 
-        def swap(text: str) -> str:
-            text = _WORD.sub(lambda word: swaps.get(word[0].lower(), word[0]), text)
-            return _NUMBER.sub(lambda number: numbers[number[0]], text)
-
-        return replace(document, title=swap(document.title), text=swap(document.text))
+    def with_a_new_figure(self, document: Document) -> Document | None:
+        """The same report after a toll has risen or a sum was corrected."""
+        figures = self._figures_in(document)
+        if not figures or not self._names_in(document.whole, 0):
+            return None
+        return self._swapped(
+            document,
+            [],
+            self._random.sample(figures[:3], 1 + (len(figures) > 2 and self._random.random() < 0.5)),
+        )
 
     def copy_of(self, document: Document) -> Document:
         """A reprint, light edit or excerpt."""
@@ -67,6 +71,19 @@ class Variations:
         copy = replace(document, title=title, text=" ".join(text.split()))
         return copy if has_words(copy.whole) else document
 
+    def _swapped(self, document: Document, names: Sequence[str], figures: Sequence[str]) -> Document:
+        other_names = {name.lower(): self._random.choice(self._names) for name in names}
+        other_figures = {figure: self._other_number(figure) for figure in figures}
+
+        def swap(text: str) -> str:
+            text = _WORD.sub(lambda word: other_names.get(word[0].lower(), word[0]), text)
+            return _NUMBER.sub(lambda figure: other_figures.get(figure[0], figure[0]), text)
+
+        return replace(document, title=swap(document.title), text=swap(document.text))
+
+    def _figures_in(self, document: Document) -> list[str]:
+        return list(dict.fromkeys(_NUMBER.findall(document.whole)))
+
     def _edited(self, word: str, slips: float) -> str:
         if self._random.random() >= slips:
             return word
@@ -80,7 +97,7 @@ class Variations:
         )
 
     def _other_number(self, number: str) -> str:
-        digits = [self._random.choice("123456789") for _ in number]
+        digits = [self._random.choice("123456789") if each.isdecimal() else each for each in number]
         return "".join(digits) if "".join(digits) != number else number + "1"
 
     def _names_in(self, text: str, least_rarity: float) -> list[str]:

@@ -16,7 +16,7 @@ from training.data.dataset import Document
 
 _CONTACT = re.compile(
     r"[\w.+-]{1,64}@[\w.-]{1,255}"  # e-mail
-    r"|\+\d[\d ().-]{7,16}\d|\(?\b\d{3,5}\)?[ .-]{0,2}\d{3,4}[ .-]?\d{3,4}\b|\b\d{3}-\d{4}\b|\b\d{7,}\b"
+    r"|\+\d[\d ().-]{7,16}\d|\(?\b\d{3,5}\)?[ .-]{0,2}\d{3,4}[ .-]?\d{3,4}\b|\b\d{3}-\d{4}\b|\d{7,}"
 )
 # A term of one or two stories is treated as unseen, so that training meets names as serving will.
 _FEWEST_STORIES = 3
