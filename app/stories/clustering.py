@@ -35,13 +35,12 @@ def cluster(pairs: ScoredPairs, terms: sparse.csr_array) -> Indices:
     score_candidates(pairs, terms)
     labels = reprint_groups(pairs)
     is_new = np.bincount(labels) > 1
+    least_mean = int(pairs.judge.least_support * _MILLIONTHS)
     for _ in range(_MOST_ROUNDS):
         sizes = np.bincount(labels)
         estimates = _sampled_totals(pairs, labels, *_groups_to_compare(pairs, terms, labels, is_new))
         totals = _scored_totals(pairs, labels).maximum(estimates)
-        merged = average_linkage(
-            totals, _link_counts(pairs, labels), sizes, pairs.judge.least_support * _MILLIONTHS
-        )
+        merged = average_linkage(totals, _link_counts(pairs, labels), sizes, least_mean)
         labels, is_new = merged[labels], np.bincount(merged) > 1
         if not is_new.any():
             break

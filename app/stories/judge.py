@@ -17,8 +17,6 @@ Relation = Literal["new", "copy", "same_event"]
 VERDICT = np.dtype([("probability", "f8"), ("is_copy", "?"), ("is_reprint", "?")])
 _REPRINT_COSINE = 0.85
 _PAIRS_PER_CALL = 256  # other requests get their turn between calls
-# Chosen on the validation articles; see docs/stories.md.
-_SUPPORT_SHARE = 0.8
 
 
 def support_of(probability: ArrayLike) -> Doubles:
@@ -44,7 +42,7 @@ class Judge:
     @property
     def least_support(self) -> float:
         """The mean support that two groups need, besides a link, to be one story."""
-        return float(support_of(self.threshold * _SUPPORT_SHARE))
+        return float(support_of(self.threshold))
 
     def compare(self, pairs: Sequence[AnalysedPair]) -> NDArray[Any]:
         """One VERDICT record a pair."""
