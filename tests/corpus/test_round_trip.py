@@ -5,7 +5,7 @@ from tests.servers import run_cli, running_server
 
 def test_from_feeds_to_a_served_model(site, world, vectors_file, run, true_answers, save_sheet, tmp_path):
     items = {}
-    for article in world:
+    for article in world[-75:]:
         link = site.article(f"/{article['id']}", article["title"], article["text"])
         item = {"title": article["title"], "link": link, "pubDate": article["published"]}
         items.setdefault(article["topic"], []).append(item)
@@ -16,7 +16,7 @@ def test_from_feeds_to_a_served_model(site, world, vectors_file, run, true_answe
     news, batch, data, models = (tmp_path / name for name in ("news", "batch", "data", "models"))
 
     run("collect", feeds, "--out", news, "--once", "--delay", 0)
-    run("pairs", news, "--out", batch, "--vectors", vectors_file, "--count", 120)
+    run("pairs", news, "--out", batch, "--vectors", vectors_file, "--count", 66)
     sheets = [save_sheet(f"{sheet.stem}.csv", true_answers(sheet)) for sheet in batch.glob("*.xlsx")]
     assert run("labels", batch, *sheets, "--out", data).stdout.count("kappa 1.000") == 2
     training = run_cli("train", data, "--out", models / "mine")

@@ -14,6 +14,15 @@ CPU = Settings(device="cpu")
 PAIRS = [("word1 word2 word3 word4 word5", "word1", True), ("word7 word8", "word9 " * 30, False)]
 
 
+@pytest.fixture(autouse=True)
+def one_thread():
+    """On models this small, threads spend their time waiting for each other."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(before)
+
+
 def reference_cosines(folder, pool, most_tokens=None):
     """Each text on its own, with no padding, sorting or batching."""
     tokenizer, model = AutoTokenizer.from_pretrained(folder), AutoModel.from_pretrained(folder)
