@@ -71,7 +71,7 @@ class TaskSettings(_Part):
     fast: FastSettings | None = None
     copies: CopyRule | None = None
     gap: GapRule | None = None
-    topics: list[str] | None = None
+    topics: list[str] | None = None  # the classes of the task's topic classifier, if it has one
     base_rate: Share  # the share of similar pairs that `hybrid`'s probabilities assume
     metrics: dict[str, Any] = {}
     sources: list[Source] = []

@@ -151,10 +151,10 @@ def _cascade(
     assert model.fast and model.settings.fast
     log_odds = _classify(model.fast, features)
     unsure = np.flatnonzero(is_unsure(log_odds - bar, features, model.settings.fast)).tolist()
-    embedding = np.full(len(pairs), np.nan, dtype=np.float32)
+    their_features = select_rows(features, unsure) if unsure else {}
     if unsure:
-        their_features = select_rows(features, unsure)
         log_odds[unsure], _ = _hybrid(model, analyser, [pairs[row] for row in unsure], their_features)
-        embedding[unsure] = their_features["embedding_cosine"]
-    features.update(embedding_features(features["tfidf_cosine"], embedding, model.settings.hybrid.weight))
+    for name in {"embedding_cosine", "interpolated", *their_features} - features.keys():
+        features[name] = np.full(len(pairs), np.nan, dtype=np.float32)
+        features[name][unsure] = their_features.get(name, ())
     return log_odds
