@@ -16,9 +16,10 @@ from app.stories.judge import Judge
 from benchmarks.story_accuracy import batch_score, candidate_shares, collection_score
 from benchmarks.story_peers import PEERS, measure_peer
 from benchmarks.story_scale import fill_collection, time_additions, time_command
-from benchmarks.story_sets import event_sets
+from benchmarks.story_sets import EventSet, event_sets
 
 _TIMED_ADDITIONS = 1000
+_SHUFFLES = 3
 _CACHE_BYTES = 1 << 30  # for the untimed parts, so that no article is embedded twice
 
 
@@ -64,11 +65,15 @@ def _accuracy(data: Path, filled: Path | None, headlines: int) -> None:
         threshold, scores = measure_peer(distances, valid, test)
         _mean_row(f"{name}, threshold {threshold:.3f}", scores)
     with closing(Engine.from_settings(read_settings(cache_bytes=_CACHE_BYTES))) as engine:
+
+        def shuffled(events: EventSet, start: Path | None) -> float:
+            return fmean(collection_score(engine, events, seed, start) for seed in range(_SHUFFLES))
+
         judge = Judge.of(engine.scorer())
         _mean_row("samestory, one batch", [batch_score(judge, each) for each in test])
-        _mean_row("samestory, one at a time, shuffled", [collection_score(engine, each, 0) for each in test])
+        _mean_row("samestory, one at a time, shuffled", [shuffled(each, None) for each in test])
         if filled:
-            scores = [collection_score(engine, each, 0, filled) for each in test]
+            scores = [shuffled(each, filled) for each in test]
             _mean_row(f"the same, among {headlines:,} headlines", scores)
         shares = [candidate_shares(judge, each) for each in test]
         _header("candidate search", *columns)

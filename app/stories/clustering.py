@@ -35,7 +35,7 @@ def cluster(pairs: ScoredPairs, terms: sparse.csr_array) -> Indices:
     score_candidates(pairs, terms)
     labels = reprint_groups(pairs)
     is_new = np.bincount(labels) > 1
-    least_mean = int(pairs.judge.least_support * _MILLIONTHS)
+    least_mean = int(support_of(pairs.judge.threshold) * _MILLIONTHS)
     for _ in range(_MOST_ROUNDS):
         sizes = np.bincount(labels)
         estimates = _sampled_totals(pairs, labels, *_groups_to_compare(pairs, terms, labels, is_new))

@@ -39,11 +39,6 @@ class Judge:
         tuned = scorer.threshold("granular", method)
         return cls(scorer, method, tuned if threshold is None else threshold)
 
-    @property
-    def least_support(self) -> float:
-        """The mean support that two groups need, besides a link, to be one story."""
-        return float(support_of(self.threshold))
-
     def compare(self, pairs: Sequence[AnalysedPair]) -> NDArray[Any]:
         """One VERDICT record a pair."""
         verdicts = np.empty(len(pairs), VERDICT)

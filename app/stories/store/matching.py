@@ -16,6 +16,10 @@ from app.text.dates import DAY, Published
 _CANDIDATES = 16
 _STORIES_WEIGHED = 3
 _MEMBERS_SAMPLED = 12
+# Stored stories never merge, so a split is for ever. Hence a lower bar than a batch has, and a slight
+# lean towards the larger story. Both were chosen on the training and validation articles.
+_THRESHOLD_SHARE = 0.6
+_SIZE_EXPONENT = 0.1
 _ALL_TIME = Published(-1e15, 1e15)
 
 _ROWS = select(
@@ -108,10 +112,13 @@ class Matcher:
             for story, link in list(closest.items())[:_STORIES_WEIGHED]
         ]
         self._compare([key for sample in samples for key in sample], self._window)  # one call to the scorer
-        members = max((self._compare(sample, self._window) for sample in samples), key=_support)
-        if _support(members) < self._judge.least_support:
-            return None
-        return max(members, key=lambda match: match.closeness)
+        bar = support_of(_THRESHOLD_SHARE * self._judge.threshold)
+        weighed = (self._compare(sample, self._window) for sample in samples)
+        agreeing = [members for members in weighed if _support(members) >= bar]
+        chosen = max(
+            agreeing, key=lambda members: _support(members) * len(members) ** _SIZE_EXPONENT, default=[]
+        )
+        return max(chosen, key=lambda match: match.closeness, default=None)
 
     def closest_member(self, story: int, own_key: int, former: int | None) -> Match | None:
         """For an article that already has its story, whatever the window."""
