@@ -37,18 +37,25 @@ def fit_classifier(samples: Sequence[Sample], directions: Directions, depth: int
 
 
 def calibrated(classifier: Classifier, valid: Sequence[Sample]) -> Classifier:
-    """Platt scaling, pulled towards no change so that a few separable pairs cannot make it certain."""
-    pairs = pooled(valid)
-    margins = classifier.log_odds(pairs.features)
+    """Platt scaling by the median of the data sets' own lines.
+
+    Sets differ widely in how hard their negatives are, and pooling lets one odd set bend every probability.
+    """
+    two_class = [each for each in valid if 0 < each.labels.sum() < len(each.pairs)] or [pooled(valid)]
+    lines = [_platt_line(each.labels, classifier.log_odds(each.features)) for each in two_class]
+    scale, offset = np.median(lines, axis=0).round(4).tolist()
+    settings = classifier.settings.model_copy(update={"scale": scale, "offset": offset})
+    return replace(classifier, settings=settings)
+
+
+def _platt_line(labels: NDArray[np.bool_], margins: Doubles) -> Doubles:
+    """Pulled towards no change, so that a few separable pairs cannot make it certain."""
 
     def loss(line: Doubles) -> float:
         pull = 2 * (line[0] - 1) ** 2 + 0.5 * line[1] ** 2
-        return log_loss(pairs.labels, line[0] * margins + line[1]) + float(pull)
+        return log_loss(labels, line[0] * margins + line[1]) + float(pull)
 
-    scale, offset = minimize(loss, [1, 0], bounds=[(0.1, 10), (None, None)]).x.round(4).tolist()
-    return replace(
-        classifier, settings=classifier.settings.model_copy(update={"scale": scale, "offset": offset})
-    )
+    return np.asarray(minimize(loss, [1, 0], bounds=[(0.1, 10), (None, None)]).x)
 
 
 def log_loss(labels: NDArray[np.bool_], log_odds: Doubles) -> float:
