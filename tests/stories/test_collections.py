@@ -110,7 +110,9 @@ def test_the_window_lies_on_both_sides(api, first, second, hours, relation):
 
 
 def test_a_round_up_does_not_chain_two_stories(api):
-    _, ferry, strike = add(api, {"id": "both", "text": f"{FERRY['text']}\n{STRIKE['text']}"}, FERRY, STRIKE)
+    _, ferry, _, strike = add(
+        api, {"id": "both", "text": f"{FERRY['text']}\n{STRIKE['text']}"}, FERRY, FERRY_RETOLD, STRIKE
+    )
     assert ferry["story"] != strike["story"]
 
 
