@@ -9,6 +9,7 @@ from fastapi import FastAPI
 
 from app.api import collections, dedup, operating, page, similarity
 from app.api.admission import Admission
+from app.api.draining import Draining
 from app.api.observing import Observed
 from app.api.problems import Problem, handle_errors, problems
 from app.api.service import Service
@@ -53,6 +54,7 @@ def create_app(settings: Settings, engine: Engine) -> FastAPI:
     )
     app.state.service = service
     app.add_middleware(Observed)
+    app.add_middleware(Draining)
     handle_errors(app)
     for router in (similarity.router, dedup.router, collections.router, operating.router, page.router):
         app.include_router(router)

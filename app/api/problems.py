@@ -8,6 +8,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
+from starlette.routing import Match
 
 from app.api.json_codec import encode_json
 from app.errors import ConflictError, InputError, NotFoundError, SamestoryError
@@ -73,10 +74,23 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(HTTPException)
     async def bad_route(request: Request, error: HTTPException) -> Response:
         if error.status_code == HTTPStatus.METHOD_NOT_ALLOWED:
-            return problem(405, "method_not_allowed", "this route does not take that method", error.headers)
+            allowed = ", ".join(_allowed_methods(request))
+            return problem(405, "method_not_allowed", f"this route takes {allowed}", {"Allow": allowed})
         if error.status_code == HTTPStatus.NOT_FOUND:
             return problem(404, "unknown_route", "no such route; /docs lists them")
         return problem(error.status_code, "bad_request", error.detail, error.headers)
+
+
+def _allowed_methods(request: Request) -> list[str]:
+    """Starlette names only those of the path's first route."""
+    return [
+        method
+        for method in ("GET", "HEAD", "POST", "PUT", "DELETE")
+        if any(
+            route.matches({**request.scope, "method": method})[0] is Match.FULL
+            for route in request.app.routes
+        )
+    ]
 
 
 def _field_name(part: object) -> str:

@@ -97,6 +97,13 @@ def test_refusals_come_before_the_body(serve):
     wait_for(lambda: not in_flight("bulk"))
 
 
+def test_a_client_that_sends_everything_first_gets_its_refusal_and_keeps_its_connection(serve):
+    client = serve(max_body_bytes=1000)
+    refused, next_one = client.post(BATCH, content=b" " * 20_000_000), client.get("/health")
+    assert (refused.json()["code"], next_one.status_code) == ("body_too_large", 200)
+    assert refused.extensions["network_stream"] is next_one.extensions["network_stream"]
+
+
 def test_a_body_that_never_comes_loses_its_place(serve):
     with send_head(serve(body_timeout_seconds=0.1), GRANULAR, "Content-Length: 10") as stalled:
         assert b" 503 " in stalled.recv(100)

@@ -126,6 +126,7 @@ def test_other_refusals(client):
         client.post("/similarity/abstract", json={**PAIR, "method": "fast"}), 422, "invalid_request"
     )
     assert_problem(client.get(GRANULAR), 405, "method_not_allowed")
+    assert client.patch("/collections/wire").headers["allow"] == "GET, PUT, DELETE"
     assert_problem(client.get("/nowhere"), 404, "unknown_route")
 
 
