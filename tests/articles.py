@@ -4,9 +4,9 @@ FERRY = {
     "title": "Ferry Solveig runs aground off Kestrel Point with 212 aboard",
     "text": "The ferry Solveig ran aground off Kestrel Point in thick fog on Monday, stranding 212 "
     "passengers for six hours. Lifeboats from Port Anwick took everyone ashore and nobody was hurt. "
-    "Captain Ingrid "
-    "Halvorsen told the coastguard that the radar had failed. The owner, Norvane Lines, said tugs would try "
-    "to refloat the Solveig at high tide. Sailings to Port Anwick are cancelled until Thursday.",
+    "Captain Ingrid Halvorsen told the coastguard that the radar had failed. The owner, Norvane Lines, said "
+    "tugs would try to refloat the Solveig at high tide. Sailings to Port Anwick are cancelled until "
+    "Thursday.",
 }
 FERRY_RETOLD = {
     "title": "Passengers rescued after Norvane ship hits rocks in fog",
