@@ -37,7 +37,7 @@ def lexical_features(pairs: Sequence[AnalysedPair]) -> Features:
         swapped = np.maximum(slots - features[f"filled_{detail}_slot_shared"], 0) / (slots + np.float32(1))
         features[f"swapped_{detail}_share"] = swapped
         # Separate reports differ in their figures all the time; only within one wording is that a template.
-        features[f"template_{detail}s"] = swapped * same_wording
+        features[f"template_{detail}s"] = np.asarray(swapped * same_wording, dtype=np.float32)
     return features
 
 
