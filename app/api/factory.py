@@ -21,7 +21,7 @@ from app.stories.store.upkeep import kept_up
 
 class _App(FastAPI):
     def openapi(self) -> dict[str, Any]:
-        """With problems in place of FastAPI's own validation errors, which are never sent."""
+        """Without what FastAPI assumes and this server lacks: its own validation errors, and maybe a key."""
         document = super().openapi()
         schemas = document["components"]["schemas"]
         schemas["Problem"] = Problem.model_json_schema()
@@ -29,6 +29,8 @@ class _App(FastAPI):
             schemas.pop(name, None)
         for path in document["paths"].values():
             for operation in path.values():
+                if "security" in operation and not self.state.service.settings.api_key:
+                    del operation["security"]
                 if "422" in operation["responses"]:
                     operation["responses"]["422"] = problems(422)[422]
         return document

@@ -33,11 +33,11 @@ def lexical_features(pairs: Sequence[AnalysedPair]) -> Features:
     features["tfidf_cosine"] = np.fmin(np.fmax(features["tfidf_cosine"], 0), 1)
     same_wording = np.fmax(features["pair_containment"], 0)
     for detail in ("name", "number"):
-        slots = features[f"{detail}_slot_shared"]
-        swapped = np.maximum(slots - features[f"filled_{detail}_slot_shared"], 0) / (slots + np.float32(1))
+        slots, agreeing = features[f"{detail}_slot_shared"], features[f"filled_{detail}_slot_shared"]
+        swapped = np.asarray(np.maximum(slots - agreeing, 0) / (slots + 1), dtype=np.float32)
         features[f"swapped_{detail}_share"] = swapped
         # Separate reports differ in their figures all the time; only within one wording is that a template.
-        features[f"template_{detail}s"] = np.asarray(swapped * same_wording, dtype=np.float32)
+        features[f"template_{detail}s"] = swapped * same_wording
     return features
 
 

@@ -138,6 +138,8 @@ def test_the_key_guards_scoring_and_info_but_not_the_probes(make_client):
     info = client.get("/info", headers={"Authorization": "Bearer sesame"})
     assert info.json()["models"][0]["tasks"]["granular"]["methods"]["paper"]["max_tokens"] == 256
     assert "sesame" not in info.text
+    assert "security" in client.get("/openapi.json").json()["paths"]["/info"]["get"]
+    assert "security" not in make_client().get("/openapi.json").json()["paths"]["/info"]["get"]
     for path in ("/", "/health", "/ready", "/metrics", "/docs", "/openapi.json"):
         assert client.get(path).status_code == 200
 
