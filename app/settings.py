@@ -7,7 +7,7 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretSt
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from app.errors import SetupError
-from app.text.article import MAX_ARTICLE_CHARS
+from app.records.article import MAX_ARTICLE_CHARS
 
 MEBIBYTE = 1 << 20
 

@@ -11,12 +11,12 @@ import typer
 
 from app.scoring.bundle import DEFAULT_MODEL, find_bundle, load_bundle
 from training.data.loading import load_dataset
-from training.embeddings import open_embedder
 from training.fitting.classifiers import Directions, fit_classifier, mean_precision
+from training.fitting.embeddings import open_embedder
 from training.fitting.event_samples import made_up_samples, real_samples
 from training.fitting.same_event import DEPTH, EMBEDDING_FEATURES, FEATURE_GROUPS
 from training.fitting.workbench import Sample, Workbench, pooled
-from training.summaries import markdown
+from training.reporting.summaries import markdown
 
 Corpus = dict[str, list[Sample]]  # its samples by kind
 

@@ -12,7 +12,7 @@ from benchmarks import processes
 from benchmarks.clients import Call, all_succeeded, drive
 from benchmarks.throughput import CLIENTS
 from benchmarks.workload import Workload, record
-from training.summaries import Table
+from training.reporting.summaries import Table
 
 _READINGS = 10
 _CROWD, _EACH_WORST = 200, 4

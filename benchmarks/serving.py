@@ -11,7 +11,7 @@ from platformdirs import user_cache_path
 from app.cpus import usable_cpus
 from benchmarks import endurance, throughput
 from benchmarks.workload import Workload
-from training.summaries import Table, markdown
+from training.reporting.summaries import Table, markdown
 
 
 class Part(StrEnum):

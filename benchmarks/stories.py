@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli.files import read_records
+from app.files import read_records
 from app.scoring.engine import Engine
 from app.settings import read_settings
 from app.stories.judge import Judge
@@ -17,6 +17,7 @@ from benchmarks.story_accuracy import batch_score, candidate_shares, collection_
 from benchmarks.story_peers import PEERS, measure_peer
 from benchmarks.story_scale import fill_collection, time_additions, time_command
 from benchmarks.story_sets import EventSet, event_sets
+from training.reporting.summaries import markdown
 
 _TIMED_ADDITIONS = 1000
 _SHUFFLES = 3
@@ -83,7 +84,7 @@ def _accuracy(data: Path, filled: Path | None, headlines: int) -> None:
 
 
 def _header(*cells: str) -> None:
-    print(f"\n| {' | '.join(cells)} |\n{'|---' * len(cells)}|", flush=True)
+    print(f"\n{markdown([cells], aligned=False)}", flush=True)
 
 
 def _mean_row(label: str, values: Sequence[float]) -> None:

@@ -9,16 +9,16 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from app.errors import InputError
+from app.records.article import Article
 from app.scoring.analysis import Analysis
 from app.scoring.engine import Engine
+from app.store.database import Database
+from app.store.store import Store
 from app.stories.batch import group_into_stories, identical_groups
 from app.stories.candidates import score_candidates
 from app.stories.judge import Judge
 from app.stories.neighbours import term_matrix
 from app.stories.pairs import ScoredPairs
-from app.stories.store.database import Database
-from app.stories.store.store import Store
-from app.text.article import Article
 from benchmarks.story_sets import EventSet
 
 COLLECTION = "benchmark"

@@ -14,7 +14,7 @@ from sklearn.metrics.pairwise import cosine_distances
 
 from app.encoding.encoder import DEFAULT_ENCODER
 from benchmarks.story_sets import EventSet
-from training.embeddings import open_embedder
+from training.fitting.embeddings import open_embedder
 
 Distances = Callable[[list[str]], NDArray[np.float64]]  # condensed, as scipy has them
 _THRESHOLDS = np.arange(0.005, 1, 0.005).tolist()

@@ -10,14 +10,14 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
+from app.records.article import MAX_ARTICLE_CHARS
 from app.scoring.engine import Engine
 from app.settings import read_settings
-from app.stories.store.arrivals import Arrival
-from app.stories.store.database import Database
-from app.stories.store.ingestion import Ingestion
-from app.stories.store.matching import Match
-from app.stories.store.store import Store
-from app.text.article import MAX_ARTICLE_CHARS
+from app.store.arrivals import Arrival
+from app.store.database import Database
+from app.store.ingestion import Ingestion
+from app.store.matching import Match
+from app.store.store import Store
 from benchmarks.story_accuracy import COLLECTION
 
 Records = Sequence[dict[str, Any]]

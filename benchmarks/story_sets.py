@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, harmonic_mean
 
-from app.cli.files import read_records
+from app.files import read_records
 from training.data.dataset import Split
 
 

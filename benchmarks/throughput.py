@@ -13,7 +13,7 @@ from app.scoring.terms import Floats
 from benchmarks import processes
 from benchmarks.clients import Call, all_succeeded, drive
 from benchmarks.workload import Workload
-from training.summaries import Table
+from training.reporting.summaries import Table
 
 CLIENTS = 8
 _WARM_SECONDS = 3

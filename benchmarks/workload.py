@@ -16,9 +16,9 @@ from app.scoring.terms import Floats
 from benchmarks.clients import Call
 from training.data.dataset import Document, Pair
 from training.data.loading import load_dataset
-from training.embeddings import open_embedder
-from training.evaluation import CACHE_BYTES, macro_f1_by_set, pairs_by_set
-from training.metrics import best_shared_threshold, labels_of, macro_f1
+from training.evaluation.measuring import CACHE_BYTES, macro_f1_by_set, pairs_by_set
+from training.evaluation.metrics import best_shared_threshold, labels_of, macro_f1
+from training.fitting.embeddings import open_embedder
 
 
 class Workload:

@@ -10,6 +10,7 @@ from app.scoring.engine import Engine
 from app.settings import Settings
 from tests.servers import running_server
 
+pytest_plugins = ["tests.databases"]
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
 

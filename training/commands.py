@@ -46,9 +46,9 @@ def train(
     """Fit a bundle on labelled pairs or articles."""
     from app.settings import read_settings
     from training.data.loading import load_dataset
+    from training.fitting.provenance import read_credits
     from training.pipeline import TrainOptions, train_bundle, without_train
-    from training.provenance import read_credits
-    from training.summaries import training_summary
+    from training.reporting.summaries import training_summary
 
     columns = columns_from(column, task, day_first)
     device = read_settings(device=device).device
@@ -88,15 +88,15 @@ def evaluate(
 ) -> None:
     """Measure a bundle on labelled data, from titles and texts alone."""
     from app.encoding.cache import Cache
+    from app.progress import say
     from app.scoring.bundle import find_bundle, load_bundle
     from app.scoring.scorer import Scorer
     from app.settings import read_settings
-    from training.checks import check_floors, evaluate_cases, read_floors
-    from training.embeddings import open_embedder
-    from training.evaluation import CACHE_BYTES, evaluate_task, pairs_by_set
+    from training.evaluation.checks import check_floors, evaluate_cases, read_floors
+    from training.evaluation.measuring import CACHE_BYTES, evaluate_task, pairs_by_set
+    from training.fitting.embeddings import open_embedder
     from training.pipeline import uniquely_named
-    from training.progress import say
-    from training.summaries import evaluation_summary
+    from training.reporting.summaries import evaluation_summary
 
     loaded = load_bundle(find_bundle(bundle))
     least = read_floors(floors) if floors else {}
@@ -122,7 +122,7 @@ def evaluate(
 def _unseen_part(bundle: "Bundle", path: Path, columns: "Columns", split: Split) -> Dataset:
     """Data without splits is measured whole, unless the bundle was fitted on it: then split as it was."""
     from training.data.loading import load_dataset
-    from training.provenance import fingerprint
+    from training.fitting.provenance import fingerprint
 
     whole = load_dataset(path, columns, unsplit=split)
     sources = [source for model in bundle.tasks.values() for source in model.settings.sources]

@@ -10,21 +10,21 @@ from app.encoding.backends import resolve_encoder
 from app.encoding.cache import Cache
 from app.encoding.encoder import DEFAULT_ENCODER, EncoderSpec
 from app.errors import InputError
+from app.progress import say
 from app.scoring.bundle import Bundle, TaskModel, find_bundle, load_bundle
 from app.scoring.scorer import Scorer
 from app.tasks import TASKS, Task
-from training.bundles import bundle_files, check_destination, write_bundle
 from training.data.dataset import Dataset
 from training.data.splitting import ensure_validation
 from training.data.sufficiency import require_trainable
-from training.embeddings import open_embedder
-from training.evaluation import CACHE_BYTES, macro_f1_by_set
+from training.evaluation.measuring import CACHE_BYTES, macro_f1_by_set
+from training.fitting.bundles import bundle_files, check_destination, write_bundle
+from training.fitting.embeddings import open_embedder
+from training.fitting.provenance import Credit, source_of
 from training.fitting.same_event import fit_same_event
 from training.fitting.same_topic import fit_same_topic
 from training.fitting.workbench import Workbench
-from training.progress import say
-from training.provenance import Credit, source_of
-from training.report import report_page
+from training.reporting.report import report_page
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,16 @@ from typing import Any
 
 from fastapi import FastAPI
 
-from app.api import collections, dedup, operating, page, similarity
-from app.api.admission import Admission
-from app.api.draining import Draining
-from app.api.observing import Observed
-from app.api.problems import Problem, handle_errors, problems
-from app.api.service import Service
-from app.api.store_access import StoreAccess
+from app.api.routes import collections, dedup, operating, page, similarity
+from app.api.transport.admission import Admission
+from app.api.transport.draining import Draining
+from app.api.transport.observing import Observed
+from app.api.transport.problems import Problem, handle_errors, problems
+from app.api.transport.service import Service
+from app.api.transport.store_access import StoreAccess
 from app.scoring.engine import Engine
 from app.settings import Settings
-from app.stories.store.upkeep import kept_up
+from app.store.upkeep import kept_up
 
 
 class _App(FastAPI):

@@ -16,7 +16,7 @@ from fastapi import FastAPI
 from pydantic import SecretStr
 
 from app.api.factory import create_app
-from app.api.logs import configure_logging
+from app.api.transport.logs import configure_logging
 from app.errors import SetupError
 from app.metrics import SHARED_FOLDER_VARIABLE
 from app.scoring.engine import Engine

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 import typer
 
-from app.cli.files import read_text
 from app.cli.options import DeviceOption, JsonOption, ModelOption, ModelsOption
 from app.errors import InputError
+from app.files import read_text
 from app.tasks import TASKS, Method, Task
 
 _QUESTIONS: dict[Task, str] = {"granular": "same event", "abstract": "same topic"}
@@ -26,10 +26,11 @@ def compare(
     device: DeviceOption = None,
 ) -> None:
     """Say whether two articles report the same event, and whether they share a topic."""
+    from app.records.article import Article
     from app.scoring.engine import Engine
     from app.scoring.verdicts import Question, verdicts
     from app.settings import read_settings
-    from app.text.article import Article
+    from app.text.content import content_of
 
     settings = read_settings(models=models, device=device)
     articles = []
@@ -37,7 +38,7 @@ def compare(
         text = read_text(path)
         try:
             articles.append(Article.from_record(text, settings.max_article_chars))
-            articles[-1].content()
+            content_of(articles[-1])
         except InputError as error:
             raise InputError(error.code, f"{path}: {error.detail}") from None
     replies = {}

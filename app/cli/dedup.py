@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from app.cli.files import Record, article_fields, detect_day_first, read_records, write_atomically
 from app.cli.options import DeviceOption, ModelOption, ModelsOption
-from app.cli.progress import track
 from app.errors import InputError
+from app.files import Record, article_fields, detect_day_first, read_records, write_atomically
+from app.progress import track
+from app.records.article import Article
 from app.tasks import Method
-from app.text.article import Article
 
 if TYPE_CHECKING:
     from app.scoring.analysis import Analysis

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from app.cli.options import DatabaseOption, DeviceOption, ModelsOption
-from app.cli.progress import progress
+from app.progress import progress
 
 
 def reindex(
@@ -24,9 +24,9 @@ def reindex(
     """Index a collection with this version of a model. Keeps its stories, and resumes if it was stopped."""
     from app.scoring.engine import Engine
     from app.settings import read_settings
-    from app.stories.store import reindexing
-    from app.stories.store.database import Database
-    from app.stories.store.store import Store
+    from app.store import reindexing
+    from app.store.database import Database
+    from app.store.store import Store
 
     settings = read_settings(database=database, models=models, device=device)
     with closing(Database(settings.database)) as opened, closing(Engine.from_settings(settings)) as engine:

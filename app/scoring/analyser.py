@@ -8,14 +8,15 @@ import numpy as np
 from app import metrics
 from app.encoding.cache import Cache
 from app.encoding.encoder import Embedder, Vectors, window
+from app.records.article import Article
 from app.scoring.analysis import Analysis, analyse
 from app.scoring.features import AnalysedPair
 from app.scoring.lexicon import Lexicon
 from app.scoring.shared_text import without_shared_boilerplate
 from app.scoring.terms import Floats, Table
 from app.scoring.tfidf import Vocabulary
-from app.text.article import Article
-from app.text.boilerplate import Story
+from app.text.content import content_of
+from app.text.en_v1.boilerplate import Story
 from app.work import checkpoint
 
 _HITS = metrics.CACHE_LOOKUPS.labels("analysis", "hit")
@@ -39,7 +40,7 @@ class Analyser:
         if analysis is None:
             checkpoint()
             with _ANALYSIS_SECONDS.time():
-                analysis = analyse(article.content(), self.lexicon)
+                analysis = analyse(content_of(article), self.lexicon)
             self._cache.put(key, analysis, analysis.nbytes)
         if article.has_bad_date:
             return replace(analysis, warnings=(*analysis.warnings, "bad_date"))

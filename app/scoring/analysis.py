@@ -7,12 +7,12 @@ from typing import Any, Literal
 from numpy.typing import NDArray
 
 from app.encoding.encoder import window
+from app.records.dates import Published
 from app.scoring.lexicon import Lexicon
 from app.scoring.terms import Table, tables_of
-from app.text.article import Content
-from app.text.boilerplate import Story, story_of
-from app.text.dates import Published
-from app.text.words import Kind, tokens_of
+from app.text.content import Content
+from app.text.en_v1.boilerplate import Story, story_of
+from app.text.en_v1.words import Kind, tokens_of
 
 READ_CHARS = 30_000  # about 5,000 words
 READ_TITLE_CHARS = 1000

@@ -11,8 +11,8 @@ from app.scoring.lexicon import Lexicon
 from app.scoring.scorer import Scores
 from app.scoring.terms import Term
 from app.tasks import Method
-from app.text.boilerplate import story_of
-from app.text.words import Kind, tokens_of
+from app.text.en_v1.boilerplate import story_of
+from app.text.en_v1.words import Kind, tokens_of
 
 DetailKind = Literal["name", "number", "date", "word"]
 _MOST_DETAILS = 20

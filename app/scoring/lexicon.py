@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.scoring.arrays import pack_arrays, pack_strings, unpack_arrays, unpack_strings
-from app.text import wordlists
-from app.text.words import Kind, fold, stem, term_of
+from app.text.en_v1 import wordlists
+from app.text.en_v1.words import Kind, fold, stem, term_of
 
 TOKEN = np.dtype(
     [

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from app.records.dates import DAY
 from app.scoring.classifier import Doubles
 from app.scoring.features import AnalysedPair, Features
 from app.scoring.manifest import CopyRule, GapRule
-from app.text.dates import DAY
 
 
 def are_copies(features: Features, rule: CopyRule) -> NDArray[np.bool_]:

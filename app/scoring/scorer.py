@@ -10,6 +10,7 @@ from app import metrics
 from app.encoding.cache import Cache
 from app.encoding.encoder import Embedder, Vectors
 from app.errors import InputError
+from app.records.article import Article
 from app.scoring.analyser import Analyser, pair_cosines
 from app.scoring.analysis import Analysis
 from app.scoring.bundle import Bundle, TaskModel
@@ -20,7 +21,6 @@ from app.scoring.rules import are_copies, gap_penalty, gaps_in_days
 from app.scoring.terms import Floats
 from app.scoring.topics import topic_features
 from app.tasks import Method, Task
-from app.text.article import Article
 from app.work import checkpoint
 
 _PROBABILITY_DIGITS = 6

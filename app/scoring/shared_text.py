@@ -8,8 +8,8 @@ import numpy as np
 
 from app.scoring.analysis import Analysis
 from app.scoring.lexicon import Lexicon
-from app.text.boilerplate import Story, site_voice, story_of
-from app.text.words import Kind, tokens_of
+from app.text.en_v1.boilerplate import Story, site_voice, story_of
+from app.text.en_v1.words import Kind, tokens_of
 from app.work import checkpoint
 
 _RELATED = 0.08  # cosine above which a passage is about the same thing as the rest

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from app.errors import InputError
+from app.records.article import MAX_ARTICLE_CHARS, Article
 from app.scoring.analysis import WARNING_MESSAGES
 from app.scoring.evidence import evidence_for
 from app.scoring.features import AnalysedPair
 from app.scoring.scorer import Scorer
 from app.tasks import Method, Task
-from app.text.article import MAX_ARTICLE_CHARS, Article
 from app.work import checkpoint
 
 _DIGITS = 6

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from app.scoring.analysis import Analysis
 from app.scoring.terms import Floats, Term
-from app.text.article import Content
+from app.text.content import Content
 
 
 class Signature(NamedTuple):

@@ -1,8 +1,8 @@
 import pytest
 
-from app.cli.files import Record, article_fields, detect_day_first
 from app.errors import InputError
-from app.text.article import Article
+from app.files import Record, article_fields, detect_day_first
+from app.records.article import Article
 
 
 def article(date, day_first=None):

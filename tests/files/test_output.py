@@ -3,8 +3,8 @@ import os
 
 import pytest
 
-from app.cli.files import write_atomically
 from app.errors import InputError
+from app.files import write_atomically
 
 
 def test_a_failure_leaves_the_old_file_and_nothing_else(tmp_path):

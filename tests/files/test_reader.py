@@ -9,9 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.cli.files import article_fields, detect_day_first, read_records, read_text
 from app.errors import InputError
-from app.text.article import Article
+from app.files import article_fields, detect_day_first, read_records, read_text
+from app.records.article import Article
+from app.text.content import content_of
 
 FORMS = Path(__file__).parent / "forms"
 ARTICLES = [
@@ -41,7 +42,7 @@ def test_every_saved_form_gives_the_same_articles(path):
     day_first = detect_day_first(records)
     articles = [Article.from_record(article_fields(record, day_first)) for record in records]
     assert [
-        (a.id, a.content().title, a.content().text, a.published.isoformat()) for a in articles
+        (a.id, content_of(a).title, content_of(a).text, a.published.isoformat()) for a in articles
     ] == ARTICLES
     assert json.loads(json.dumps([record.fields for record in records])) == [r.fields for r in records]
 
@@ -189,5 +190,5 @@ def test_any_content_gives_records_or_an_input_error(tmp_path_factory, start, re
 
 
 def test_importing_the_reader_loads_no_format_library():
-    code = "import sys, app.cli.files; print({'feedparser', 'openpyxl'} & set(sys.modules))"
+    code = "import sys, app.files; print({'feedparser', 'openpyxl'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

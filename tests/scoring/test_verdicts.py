@@ -11,7 +11,7 @@ from app.scoring.scorer import Scorer
 from app.scoring.verdicts import Question, analyse_pair, verdicts
 from tests.articles import BANK, FERRY, FERRY_RETOLD, FOOTBALL, OTHER_FERRY, TENNIS
 from tests.servers import ROOT
-from training.checks import evaluate_cases, read_floors
+from training.evaluation.checks import evaluate_cases, read_floors
 
 UNLISTED_BOILERPLATE = (
     "The Fenwick Packet has served the five dales from its Mill Yard works since 1902. Bound volumes may be "

@@ -1,9 +1,9 @@
 import pytest
 
-from app.text.article import Content
-from app.text.boilerplate import story_of
 from app.text.cleaning import plain_text
-from app.text.words import term_of, tokens_of
+from app.text.content import Content
+from app.text.en_v1.boilerplate import story_of
+from app.text.en_v1.words import term_of, tokens_of
 
 NEWS = "The lido reopens on Saturday."
 

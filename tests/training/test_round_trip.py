@@ -16,9 +16,9 @@ from app.scoring.engine import Engine
 from app.settings import Settings
 from tests.articles import BANK, FERRY
 from tests.servers import ROOT, run_cli, running_server
-from training.bundles import write_bundle
 from training.data.dataset import Dataset
 from training.data.loading import load_dataset
+from training.fitting.bundles import write_bundle
 from training.pipeline import TrainOptions, train_bundle
 
 ARTICLES, PAIRS = ROOT / "examples/articles.csv", ROOT / "examples/pairs.csv"

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from app.cli.files import Record, read_records
-from app.cli.files.articles import filled_cells, first_cell
-from app.cli.files.record import column_key, column_keys
 from app.errors import InputError
+from app.files import Record, read_records
+from app.files.articles import filled_cells, first_cell
+from app.files.record import column_key, column_keys
+from app.progress import say
 from app.tasks import Task
 from training.corpus.questions import FEWEST_GOLDEN, LABEL_COLUMNS, Question
 from training.data.labels import read_name, read_verdict
-from training.progress import say
 
 Answers = dict[tuple[str, Task], bool]  # by the question's id and the task
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from app.errors import InputError
+from app.progress import say
 from training.corpus.archive import ARTICLES_FILE
 from training.corpus.periods import split_by_time
 from training.corpus.proxy import proxy_vectors
@@ -12,7 +13,6 @@ from training.corpus.selection import BINS, Candidate, Cutoffs, select_pairs
 from training.data.columns import Columns, Table
 from training.data.dataset import Document
 from training.data.documents import DocumentReader
-from training.progress import say
 from training.study.word_vectors import WordVectors
 
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import httpx
 
+from app.progress import say
 from training.corpus.archive import Archive
 from training.corpus.extraction import Entry, article_of, entries_of, without_tracking
 from training.corpus.feeds import Feed
 from training.corpus.fetching import Fetcher, FetchError, Limits, Page
-from training.progress import say
 
 _FEEDS_AT_ONCE = 8
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}

@@ -32,11 +32,11 @@ def collect(
 ) -> None:
     """Poll RSS and Atom feeds, and keep the title, body, date and images of each new article."""
     with needs_extra("corpus"):
+        from app.progress import say
         from training.corpus.archive import Archive
         from training.corpus.collecting import poll
         from training.corpus.feeds import read_feeds
         from training.corpus.fetching import Limits
-        from training.progress import say
 
     listed = read_feeds(feeds)
     with Archive.open(out) as archive:

@@ -13,8 +13,8 @@ import httpx
 import trafilatura
 from trafilatura.settings import Document
 
+from app.records.dates import parse_published
 from app.text.cleaning import has_words, plain_text
-from app.text.dates import parse_published
 from training.corpus.fetching import FetchError, Page, web_url
 
 _TRACKING_PREFIXES = ("utm_", "fbclid", "gclid", "mc_cid", "mc_eid", "at_medium", "at_campaign")

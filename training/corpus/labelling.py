@@ -7,8 +7,9 @@ from pathlib import Path
 
 import orjson
 
-from app.cli.files import write_atomically
 from app.errors import InputError
+from app.files import write_atomically
+from app.progress import say
 from training.corpus.answers import Answers, Exam, read_answers
 from training.corpus.folders import make_empty_folder
 from training.corpus.questions import LABEL_COLUMNS, Question, load_key
@@ -16,7 +17,6 @@ from training.corpus.voting import Vote, count_votes, fleiss_kappa
 from training.data.dataset import Document
 from training.data.loading import load_dataset
 from training.data.sufficiency import require_trainable
-from training.progress import say
 
 
 def write_labels(batch: Path, sheets: Sequence[Path], out: Path, pass_mark: float, fewest_votes: int) -> str:

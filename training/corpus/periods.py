@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from app.errors import InputError
+from app.progress import say
 from training.data.dataset import Document, Split
-from training.progress import say
 
 SHARES: dict[Split, float] = {"train": 0.6, "valid": 0.2, "test": 0.2}
 

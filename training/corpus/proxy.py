@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.preprocessing import normalize
 
-from training.progress import track
+from app.progress import track
 from training.study.word_vectors import WordVectors, words_of
 
 _KEYWORDS = 20

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from app.cli.files import write_atomically
 from app.errors import InputError
+from app.files import write_atomically
 from app.tasks import Task
 from training.corpus.selection import Candidate
 from training.data.dataset import Document

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import DisjointSet
 
-from app.text.dates import DAY
+from app.records.dates import DAY
 from training.corpus.periods import SHARES
 from training.data.dataset import Document
 

@@ -12,7 +12,7 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from app.cli.files import write_atomically
+from app.files import write_atomically
 from training.corpus.questions import Question
 from training.data.dataset import Document
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from app.cli.files import Record, read_records
-from app.cli.files.articles import (
+from app.errors import InputError
+from app.files import Record, read_records
+from app.files.articles import (
     DATE_COLUMNS,
     ID_COLUMNS,
     TEXT_COLUMNS,
@@ -15,8 +16,7 @@ from app.cli.files.articles import (
     filled_cells,
     first_cell,
 )
-from app.cli.files.record import column_key, column_keys
-from app.errors import InputError
+from app.files.record import column_key, column_keys
 from app.tasks import Task
 
 SIDES = ("a", "b")

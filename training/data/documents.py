@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from app.cli.files import Record, article_fields
-from app.cli.files.articles import filled_cells, first_cell
 from app.errors import InputError
-from app.text.article import TEXT_FIELDS, TITLE_FIELDS, Article
+from app.files import Record, article_fields
+from app.files.articles import filled_cells, first_cell
+from app.records.article import TEXT_FIELDS, TITLE_FIELDS, Article
+from app.text.content import content_of
 from training.data.columns import ARTICLE_ROLES, USUAL_NAMES, Table
 from training.data.dataset import Document, Split
 from training.data.labels import read_name, read_split, spelling_key
@@ -116,7 +117,7 @@ class DocumentReader:
     def _document(
         self, article: Article, name: str | None, values: Mapping[str, Any], split: Split
     ) -> Document:
-        content = article.content()
+        content = content_of(article)
         name = name or hashlib.sha256(f"{content.title}\0{content.text}".encode()).hexdigest()[:16]
         event, topic = (self._label(role, values.get(role)) for role in ("event", "topic"))
         return Document(name, content.title, content.text, split, event, topic, article.published)

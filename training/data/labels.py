@@ -4,9 +4,9 @@ import json
 import re
 import unicodedata
 
-from app.cli.files.articles import cell_text
-from app.cli.files.record import column_key
 from app.errors import InputError
+from app.files.articles import cell_text
+from app.files.record import column_key
 from training.data.dataset import Split
 
 _YES = ("true", "yes", "y", "t", "same", "similar", "duplicate", "match", "positive", "copy")

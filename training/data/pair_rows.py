@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from app.cli.files import Record
 from app.errors import InputError
+from app.files import Record
 from app.tasks import Task
 from training.data.columns import SIDES
 from training.data.dataset import Document, Pair

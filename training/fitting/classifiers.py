@@ -11,9 +11,9 @@ from sklearn.metrics import average_precision_score
 from app.scoring.classifier import Classifier, Doubles, feature_matrix, probability_of
 from app.scoring.features import embedding_features
 from app.scoring.manifest import ClassifierSettings
-from training.boosting import boost
+from training.evaluation.metrics import best_shared_threshold
+from training.fitting.boosting import boost
 from training.fitting.workbench import Sample, pooled, tune_weight
-from training.metrics import best_shared_threshold
 
 Directions = Mapping[str, int]  # by feature: 1 may only raise the probability, -1 only lower it, 0 either
 _ROUNDS = 250

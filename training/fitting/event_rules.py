@@ -6,10 +6,10 @@ from itertools import product
 import numpy as np
 from scipy.optimize import minimize
 
+from app.records.dates import DAY
 from app.scoring.classifier import Classifier, Doubles, log_odds_of
 from app.scoring.manifest import Band, CopyRule, FastSettings, GapRule
 from app.scoring.rules import are_copies, gap_penalty
-from app.text.dates import DAY
 from training.fitting.classifiers import log_loss
 from training.fitting.workbench import Sample, pooled
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from training import views
 from training.data.dataset import Document, Pair
+from training.evaluation import views
 from training.fitting.variations import Variations
 from training.fitting.workbench import Sample, Workbench
 

@@ -11,10 +11,10 @@ from app.scoring.classifier import Classifier
 from app.scoring.features import embedding_features
 from app.scoring.manifest import ClassifierSettings, MethodSettings
 from app.scoring.terms import Floats
-from training.boosting import ScoreClassifier, fit_on_score
 from training.data.dataset import Pair
+from training.evaluation.metrics import labels_of, macro_f1
+from training.fitting.boosting import ScoreClassifier, fit_on_score
 from training.fitting.workbench import Workbench, tune_weight
-from training.metrics import labels_of, macro_f1
 
 
 @dataclass(frozen=True)

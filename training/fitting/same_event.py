@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from app.progress import say
 from app.scoring.bundle import TaskModel
 from app.scoring.classifier import Classifier
 from app.scoring.manifest import MethodSettings, TaskSettings
@@ -13,7 +14,6 @@ from training.fitting.event_samples import made_up_samples, real_samples
 from training.fitting.paper import fit_paper
 from training.fitting.topic_learner import TOPIC_FEATURES, TopicLearner
 from training.fitting.workbench import Sample, Workbench, pooled
-from training.progress import say
 
 # benchmarks/ablation.py measures each group on a corpus that was left out of training.
 FEATURE_GROUPS: dict[str, Directions] = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from app.progress import say
 from app.scoring.analysis import WIDEST_WINDOW
 from app.scoring.bundle import TaskModel
 from app.scoring.manifest import MethodSettings, TaskSettings
@@ -11,7 +12,6 @@ from training.fitting.classifiers import Directions, calibrated, fit_classifier
 from training.fitting.paper import fit_paper
 from training.fitting.topic_learner import TOPIC_FEATURES, TopicLearner
 from training.fitting.workbench import Workbench, pooled
-from training.progress import say
 
 _COSINES: Directions = {"embedding_cosine": 1, "tfidf_cosine": 1, "interpolated": 1}
 _DEPTH = 2

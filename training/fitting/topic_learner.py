@@ -9,6 +9,7 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from app.cpus import usable_cpus
+from app.progress import say
 from app.scoring.lexicon import term_key
 from app.scoring.terms import Floats
 from app.scoring.topics import TopicModel, topic_features
@@ -16,7 +17,6 @@ from training.data.dataset import Dataset, Document
 from training.fitting.classifiers import Directions, mean_precision
 from training.fitting.topic_model import TopicExamples, balancing_weights, fit_topic_model, term_matrix
 from training.fitting.workbench import Sample, Workbench, distinct
-from training.progress import say
 
 TOPIC_FEATURES: Directions = {"topic_agreement": 1, "topic_overlap": 1}
 _FOLDS = 4

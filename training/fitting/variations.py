@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from app.scoring.lexicon import Lexicon
-from app.text.boilerplate import split_sentences
 from app.text.cleaning import has_words
-from app.text.words import Kind
+from app.text.en_v1.boilerplate import split_sentences
+from app.text.en_v1.words import Kind
 from training.data.dataset import Document
-from training.views import opening
+from training.evaluation.views import opening
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")

@@ -9,9 +9,9 @@ import numpy as np
 from app.scoring.lexicon import UNSEEN_NAME_SHARE, Lexicon
 from app.scoring.terms import informative_case
 from app.scoring.tfidf import Vocabulary, unigrams
-from app.text.article import Content
-from app.text.boilerplate import story_of
-from app.text.words import term_of, tokens_of
+from app.text.content import Content
+from app.text.en_v1.boilerplate import story_of
+from app.text.en_v1.words import term_of, tokens_of
 from training.data.dataset import Document
 
 _CONTACT = re.compile(

@@ -9,17 +9,17 @@ from numpy.typing import NDArray
 
 from app.encoding.cache import Cache
 from app.encoding.encoder import Embedder, EncoderSpec
+from app.progress import track
+from app.records.article import Article
 from app.scoring.analyser import Analyser
 from app.scoring.analysis import Analysis
 from app.scoring.features import AnalysedPair, Features, embedding_features, lexical_features
 from app.tasks import Task
-from app.text.article import Article
 from training.data.dataset import Dataset, Document, Pair, Split
+from training.evaluation.measuring import CACHE_BYTES, pairs_by_set
+from training.evaluation.metrics import labels_of
 from training.fitting.vocabularies import fit_lexicon, fit_vocabulary
-from training.metrics import labels_of
-from training.progress import track
 
-_CACHE_BYTES = 2 << 30
 _PAIRS_AT_ONCE = 4096
 
 
@@ -48,17 +48,15 @@ class Workbench:
         self.seed = seed
         self.documents = distinct([each for dataset in datasets for each in dataset.documents_in("train")])
         self.analyser = Analyser(
-            fit_lexicon(self.documents), fit_vocabulary(self.documents), embedder, Cache(_CACHE_BYTES)
+            fit_lexicon(self.documents), fit_vocabulary(self.documents), embedder, Cache(CACHE_BYTES)
         )
         self._analyses: dict[tuple[str, str], Analysis] = {}
 
     def pairs(self, split: Split, most: int | None = None) -> dict[str, list[Pair]]:
         """By data set, at most `most` of each."""
-        found = {dataset.name: dataset.pairs_in(self.task, split) for dataset in self.datasets}
         return {
             name: random.Random(self.seed).sample(pairs, most) if most and len(pairs) > most else pairs
-            for name, pairs in found.items()
-            if pairs
+            for name, pairs in pairs_by_set(self.datasets, self.task, split).items()
         }
 
     def analyse(self, document: Document) -> Analysis:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import orjson
 
-from app.cli.files import write_atomically
-from training.progress import say
+from app.files import write_atomically
+from app.progress import say
 from training.study.methods import Method
 from training.study.problem import Problem, Runner, Similarities, Verdicts
 from training.study.settings import ModelUnavailableError, Settings

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from app.cli.files import write_atomically
 from app.errors import InputError
+from app.files import write_atomically
 from app.tasks import TASKS
 from training.data.dataset import Dataset
 from training.study.cells import NotRun, run_column

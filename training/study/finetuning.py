@@ -9,8 +9,8 @@ import torch
 import transformers
 from numpy.typing import NDArray
 
+from app.progress import track
 from training.data.dataset import Pair
-from training.progress import track
 from training.study.pretrained import Pretrained
 from training.study.problem import Problem, Runner, Verdicts
 from training.study.settings import Settings

@@ -8,8 +8,8 @@ from app.encoding.backends import open_encoder, resolve_encoder
 from app.encoding.cache import Cache
 from app.errors import SetupError
 from app.scoring.scorer import Scorer
-from training.embeddings import open_embedder
-from training.evaluation import CACHE_BYTES, predict
+from training.evaluation.measuring import CACHE_BYTES, predict
+from training.fitting.embeddings import open_embedder
 from training.pipeline import TrainOptions, train_bundle
 from training.study.problem import Problem, Runner, Verdicts
 from training.study.settings import ModelUnavailableError, Settings

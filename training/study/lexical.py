@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 from app.errors import InputError
 from training.data.dataset import SPLITS
-from training.metrics import labels_of
+from training.evaluation.metrics import labels_of
 from training.study.problem import Problem, Similarities, Verdicts
 
 _INVERSE_PENALTIES = (0.1, 1.0, 10.0, 100.0)

@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.preprocessing import normalize
 
-from training.progress import track
+from app.progress import track
 from training.study.problem import Problem, Similarities
 from training.study.word_vectors import WordVectors, words_of
 

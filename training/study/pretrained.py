@@ -11,7 +11,7 @@ import transformers
 from numpy.typing import NDArray
 
 from app.errors import InputError
-from training.progress import track
+from app.progress import track
 from training.study.problem import Runner
 from training.study.settings import ModelUnavailableError, Settings
 

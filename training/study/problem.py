@@ -14,7 +14,7 @@ from sklearn.preprocessing import normalize
 from app.errors import InputError
 from app.tasks import Task
 from training.data.dataset import SPLITS, Dataset, Pair, Split
-from training.metrics import best_threshold, labels_of, macro_f1
+from training.evaluation.metrics import best_threshold, labels_of, macro_f1
 
 
 @dataclass(frozen=True)

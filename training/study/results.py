@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.tasks import Task
-from training.boosting import fit_on_score
 from training.data.dataset import SPLITS
-from training.metrics import bootstrap_interval, bootstrap_scores, interval_of, labels_of, macro_f1
+from training.evaluation.metrics import bootstrap_interval, bootstrap_scores, interval_of, labels_of, macro_f1
+from training.fitting.boosting import fit_on_score
 from training.study.cells import Cell, NotRun
 from training.study.methods import SWEPT
 from training.study.problem import Problem, Similarities, Verdicts

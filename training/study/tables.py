@@ -1,10 +1,11 @@
 """The study as Markdown and as JSON."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 
 import orjson
 
+from training.reporting.summaries import markdown
 from training.study.cells import NotRun
 from training.study.methods import METHODS, Method
 from training.study.results import WEIGHTS, Gain, Row, Score, Sweep, TimedScore
@@ -47,7 +48,7 @@ def _method_table(rows: Sequence[Row], show: Callable[[TimedScore], str]) -> str
     for name in rows[0].methods:
         cells = [row.methods[name] for row in rows]
         lines.append([METHODS[name].label, *(_NOT_RUN if isinstance(c, NotRun) else show(c) for c in cells)])
-    return _table(["method", *map(_heading, rows)], lines)
+    return markdown([["method", *map(_heading, rows)], *lines], aligned=False)
 
 
 def _sweep_section(rows: Sequence[Row], name: str) -> list[str]:
@@ -60,7 +61,7 @@ def _sweep_section(rows: Sequence[Row], name: str) -> list[str]:
     ]
     return [
         "Bold marks the `w` chosen on the validation pairs.",
-        _table(["`w`", *map(_heading, rows)], zip(labels, *columns, strict=True)),
+        markdown([["`w`", *map(_heading, rows)], *zip(labels, *columns, strict=True)], aligned=False),
     ]
 
 
@@ -95,7 +96,3 @@ def _with_interval(score: Score) -> str:
 
 def _signed(gain: Gain) -> str:
     return f"{gain.difference:+.3f} ({gain.interval[0]:+.3f} to {gain.interval[1]:+.3f})"
-
-
-def _table(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
-    return "\n".join(f"| {' | '.join(line)} |" for line in (header, ["---"] * len(header), *lines))

@@ -1,0 +1,68 @@
+"""The request and reply of /dedup."""
+
+from pydantic import BaseModel, Field
+
+from app.api.routes.schemas import ArticleRecord, FailedItem, ModelIdentity, RequestBody, Threshold
+from app.errors import InputError
+from app.records.article import record_id
+from app.scoring.analysis import WARNING_MESSAGES, WarningCode
+from app.scoring.bundle import DEFAULT_MODEL
+from app.tasks import Method
+
+EXAMPLE_ARTICLES = [
+    {"id": "n1", "title": "Kirkwall ferry runs aground off Shapinsay with 84 aboard"},
+    {"id": "n2", "title": "Lisbon tram drivers call a strike over night shifts"},
+    {"id": "n3", "title": "84 passengers rescued after Kirkwall ferry runs aground near Shapinsay"},
+]
+
+
+class DedupRequest(RequestBody):
+    articles: list[ArticleRecord] = Field(
+        description="Either all have ids, or none has and they are known by position from 0.",
+        examples=[EXAMPLE_ARTICLES],
+    )
+    method: Method = "fast"
+    model: str = DEFAULT_MODEL
+    threshold: Threshold = None
+
+
+class BatchStory(BaseModel):
+    articles: list[str]
+    representative: str = Field(description="The fullest of the story's most typical articles.")
+    copies: list[list[str]] = Field(description="Groups of reprints, light edits and excerpts.")
+
+
+class FailedArticle(FailedItem):
+    position: int = Field(description="In the request's list, from 0.")
+
+
+class ArticleWarning(BaseModel):
+    code: WarningCode
+    message: str
+
+
+class BatchWarning(ArticleWarning):
+    id: str
+
+
+class DedupReply(BaseModel):
+    stories: list[BatchStory]
+    errors: list[FailedArticle]
+    warnings: list[BatchWarning]
+    model: ModelIdentity
+    threshold: float
+
+
+def usable_id(record: object) -> str | None:
+    try:
+        return record_id(record)
+    except InputError:
+        return None
+
+
+def failed_article(article_id: str | None, position: int, error: InputError) -> dict[str, object]:
+    return {"id": article_id, "position": position, "error": {"code": error.code, "detail": error.detail}}
+
+
+def described(codes: tuple[WarningCode, ...]) -> list[dict[str, str]]:
+    return [{"code": code, "message": WARNING_MESSAGES[code]} for code in codes]

@@ -1,0 +1,156 @@
+"""The life of a request: admitted, read, parsed, then worked on off the event loop until its deadline."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import closing
+from contextvars import copy_context
+from typing import Any, TypeVar
+
+from fastapi import Request, Response
+from pydantic import BaseModel, ValidationError
+from starlette.requests import ClientDisconnect
+
+from app import metrics
+from app.api.transport.admission import Ticket
+from app.api.transport.json_codec import decode_json, encode_json
+from app.api.transport.problems import invalid_request
+from app.api.transport.service import service_of
+from app.errors import InputError, UnavailableError
+from app.work import Work
+
+Body = TypeVar("Body", bound=BaseModel)
+Result = TypeVar("Result")
+BODY_STATUSES = (400, 401, 413, 422, 429, 503)
+_PARSE_SECONDS = metrics.STAGE_SECONDS.labels("parse")
+_QUEUE_SECONDS = metrics.STAGE_SECONDS.labels("queue")
+
+
+async def respond_to_body(
+    request: Request,
+    schema: type[Body],
+    work: Callable[[Body], object],
+    *,
+    articles: Callable[[Body], int] = lambda body: 1,
+    takes_turns: bool = False,
+    empty_body: bytes = b"",
+) -> Response:
+    """Reply with `work(body)` as JSON. `articles` says how much work a body is, and may refuse it.
+
+    `takes_turns` suits work that only computes. Work that may wait for a lock or a database must not set it.
+    """
+    with closing(_Exchange(request, takes_turns)) as exchange:
+        body = await exchange.parse(await exchange.read() or empty_body, schema)
+        exchange.ticket.grow(exchange.ticket.size, articles(body))
+        return await exchange.run(lambda: _reply(work(body)))
+
+
+async def respond(request: Request, work: Callable[[], object]) -> Response:
+    """Reply with `work()` as JSON, or with 204 for None, on a route that has no body."""
+    with closing(_Exchange(request, takes_turns=False)) as exchange:
+        return await exchange.run(lambda: _reply(work()))
+
+
+def check_count(count: int, limit: int, things: str) -> int:
+    if count > limit:
+        raise InputError(f"too_many_{things}", f"the request has {count:,} {things}; the limit is {limit:,}")
+    return count
+
+
+def _reply(result: object) -> Response:
+    if result is None:
+        return Response(status_code=204)
+    return Response(encode_json(result), media_type="application/json")
+
+
+class _Exchange:
+    def __init__(self, request: Request, takes_turns: bool) -> None:
+        service = service_of(request)
+        self._request = request
+        self._settings = service.settings
+        self._takes_turns = takes_turns
+        self._deadline = time.monotonic() + service.settings.deadline_seconds
+        self._running: Future[Any] | None = None
+        declared = int(request.headers.get("content-length", 0))
+        self._check_size(declared)
+        self.ticket = Ticket(service.admission, declared)
+
+    async def read(self) -> bytearray:
+        body = bytearray()
+        patience = min(self._settings.body_timeout_seconds, self._settings.deadline_seconds)
+        try:
+            async with asyncio.timeout(patience):
+                async for chunk in self._request.stream():
+                    body += chunk
+                    if len(body) > self.ticket.size:  # sent in chunks, with no declared length
+                        self._check_size(len(body))
+                        self.ticket.grow(len(body))
+        except TimeoutError:
+            raise UnavailableError(
+                "deadline_exceeded", f"the body did not arrive within {patience:g} seconds"
+            ) from None
+        except ClientDisconnect:
+            raise _client_gone() from None
+        return body
+
+    async def parse(self, body: bytes | bytearray, schema: type[Body]) -> Body:
+        def parse() -> Body:
+            with _PARSE_SECONDS.time():
+                try:
+                    return schema.model_validate(decode_json(body, self._settings.max_json_values))
+                except ValidationError as error:
+                    raise invalid_request(error.errors(include_input=False, include_url=False)) from None
+
+        return parse() if self.ticket.is_small else await self.run(parse)
+
+    async def run(self, step: Callable[[], Result]) -> Result:
+        work = Work(self.ticket.lane.turn if self._takes_turns else ())
+        queued = time.monotonic()
+
+        def run() -> Result:
+            with work.running():
+                _QUEUE_SECONDS.observe(time.monotonic() - queued)
+                return step()
+
+        self._running = self.ticket.lane.threads.submit(copy_context().run, run)
+        finished: asyncio.Future[Result] = asyncio.wrap_future(self._running)
+        gone = asyncio.create_task(self._until_disconnected())
+        try:
+            done, _ = await asyncio.wait(
+                (finished, gone), timeout=self._deadline - queued, return_when=asyncio.FIRST_COMPLETED
+            )
+        finally:
+            work.abandoned = True
+            finished.cancel()
+            gone.cancel()
+        if finished in done:
+            return finished.result()
+        if gone in done:
+            raise _client_gone()
+        raise UnavailableError(
+            "deadline_exceeded",
+            f"the request was not done within {self._settings.deadline_seconds:g} seconds; send less at once",
+        )
+
+    def close(self) -> None:
+        """Abandoned work keeps its place until its thread has really stopped."""
+        ticket = self.ticket
+        if self._running:
+            self._running.add_done_callback(lambda _: ticket.release())
+        else:
+            ticket.release()
+
+    async def _until_disconnected(self) -> None:
+        while (await self._request.receive())["type"] != "http.disconnect":
+            pass
+
+    def _check_size(self, size: int) -> None:
+        if size > self._settings.max_body_bytes:
+            raise InputError(
+                "body_too_large", f"the body is over the limit of {self._settings.max_body_bytes:,} bytes"
+            )
+
+
+def _client_gone() -> UnavailableError:
+    return UnavailableError("client_gone", "the client closed the connection")

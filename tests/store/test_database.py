@@ -1,0 +1,152 @@
+import socket
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from threading import Event
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import event, text
+
+from app.errors import SetupError, UnavailableError
+from app.store import migrations, schema
+from app.store.database import Database
+from app.store.store import Store
+from tests.calls import WIRE, add, every, refusal, stored_stories
+from tests.news import FERRY, FERRY_RETOLD, STRIKE, reprints, unrelated
+
+PAIR = {"a": FERRY, "b": FERRY_RETOLD}
+
+
+def test_the_migrations_build_the_declared_schema(store):
+    with store.database.reading() as connection:
+        context = MigrationContext.configure(connection, opts={"version_table": schema.VERSION_TABLE})
+        assert context.get_current_revision() == schema.REVISION == migrations.known_revisions()[0]
+        assert compare_metadata(context, schema.metadata) == []
+
+
+def test_a_database_of_the_first_release_still_works(make_client, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "old.db")) as connection:
+        connection.executescript(Path(__file__).with_name("release_0_1.sql").read_text())
+    client = make_client(database=str(tmp_path / "old.db"))
+    assert stored_stories(client) == [["ferry"], ["fossil", "strike"]]
+    again, retold = add(client, FERRY, FERRY_RETOLD)
+    assert (again["status"], retold["match"]) == ("unchanged", "ferry")
+
+
+def test_a_newer_schema_is_left_alone(store, database_url):
+    with store.database.writing() as connection:
+        connection.execute(text(f"UPDATE {schema.VERSION_TABLE} SET version_num = '9999'"))
+    with (
+        closing(Database(database_url)) as database,
+        pytest.raises(UnavailableError, match="upgrade samestory"),
+    ):
+        database.check()
+
+
+def test_there_is_no_file_until_the_first_write(make_client, tmp_path, monkeypatch):
+    monkeypatch.setattr("app.store.engines.user_data_path", lambda *_, **__: tmp_path / "data")
+    client = make_client(database=None)
+    assert client.get("/ready").json()["database"]["status"] == "ok"
+    assert every(client, "/collections") == []
+    assert client.get(WIRE).status_code == client.delete(WIRE).status_code == 404
+    assert client.post(f"{WIRE}/search", json={"article": FERRY}).status_code == 404
+    assert not (tmp_path / "data").exists()
+    add(client, FERRY)
+    assert (tmp_path / "data" / "collections.sqlite").exists()
+
+
+@pytest.mark.parametrize(
+    "url", ["mysql://u:hunter2@h/d", "sqlite://", ":memory:", "postgresql://u:hunter2@h:x/d"]
+)
+def test_an_unusable_url_is_refused_without_its_password(url):
+    with pytest.raises(SetupError, match="SAMESTORY_DATABASE") as caught:
+        Database(url)
+    assert "hunter2" not in str(caught.value)
+
+
+def test_writers_that_start_together_make_one_collection_and_one_story(engine, database_url):
+    def write(article):
+        with closing(Database(database_url)) as database:
+            return Store(database, engine).add("wire", [article])[0][0]
+
+    with ThreadPoolExecutor(6) as writers:
+        placements = list(writers.map(write, reprints(FERRY, 6)))
+    assert len({each.story for each in placements}) == 1
+
+
+def test_a_failed_write_is_undone_and_does_not_quote_the_article(store):
+    store.add("wire", [FERRY])
+    with store.database.writing() as connection:
+        connection.execute(text("ALTER TABLE samestory_articles ADD x int CHECK (id <> 'strike')"))
+    with pytest.raises(UnavailableError) as caught:
+        store.add("wire", [STRIKE])
+    assert "Lisbon" not in caught.value.detail and caught.value.__suppress_context__
+    assert store.collection("wire").items() >= {"articles": 1, "stories": 1}.items()
+
+
+def test_a_full_disk_is_named_and_loses_nothing(make_client):
+    client = make_client()
+    add(client, FERRY)
+    pool = client.app.state.service.collections.store.database.engine
+    # SQLite answers this limit exactly as it answers ENOSPC. It never sets it below the present size.
+    event.listen(pool, "checkout", lambda connection, *_: connection.execute("PRAGMA max_page_count = 1"))
+    reply = client.post(f"{WIRE}/articles", json={"articles": [STRIKE | {"text": STRIKE["text"] * 100}]})
+    assert refusal(reply) == (503, "database_full") and "Retry-After" in reply.headers
+    afterwards = make_client()
+    assert stored_stories(afterwards) == [["ferry"]]
+    assert [each["status"] for each in add(afterwards, *unrelated(20))] == ["created"] * 20
+
+
+def test_a_file_that_is_no_database_is_not_overwritten(make_client, tmp_path):
+    notes = tmp_path / "notes.txt"
+    notes.write_text("Not a database. " * 100)
+    client = make_client(database=str(notes))
+    assert refusal(client.put(WIRE)) == (503, "database_damaged")
+    assert notes.read_text() == "Not a database. " * 100
+
+
+@pytest.mark.parametrize("is_silent", [False, True])
+def test_pairs_are_scored_while_the_database_is_down(make_client, is_silent):
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        if is_silent:
+            held.listen()
+        client = make_client(database=f"postgresql://u:hunter2@127.0.0.1:{held.getsockname()[1]}/d")
+        ready = client.get("/ready")
+        assert (ready.status_code, ready.json()["database"]["status"]) == (200, "unavailable")
+        assert client.post("/similarity/granular", json=PAIR).json()["similar"]
+        assert client.post("/dedup", json={"articles": [FERRY]}).status_code == 200
+    reply = client.get("/collections")
+    assert refusal(reply) == (503, "database_unavailable")
+    assert "hunter2" not in reply.text + ready.text
+
+
+def test_waiting_collection_requests_leave_room_for_pairs(make_client):
+    client = make_client(max_collection_requests=1)
+    entered, released = Event(), Event()
+    with ThreadPoolExecutor(1) as background:
+        background.submit(
+            client.app.state.service.collections.run, lambda _: (entered.set(), released.wait(60))
+        )
+        entered.wait(60)
+        replies = client.get("/collections"), client.post("/similarity/granular", json=PAIR)
+        released.set()
+    assert [reply.status_code for reply in replies] == [429, 200]
+
+
+def test_postgres_connections_come_back_after_a_restart(
+    make_client, postgres_url, postgres_database, postgres_server
+):
+    client = make_client(database=postgres_url)
+    add(client, FERRY)
+    ours = "SELECT pid FROM pg_stat_activity WHERE datname = :name AND application_name = 'samestory'"
+    with postgres_server.connect() as connection:
+        ended = connection.scalars(
+            text(f"SELECT pg_terminate_backend(pid, 5000) FROM ({ours}) AS ours"),
+            {"name": postgres_database.url.database},
+        )
+        assert any(ended.all())
+    assert add(client, FERRY_RETOLD)[0]["match"] == "ferry"
