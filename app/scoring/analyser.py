@@ -16,7 +16,7 @@ from app.scoring.shared_text import without_shared_boilerplate
 from app.scoring.terms import Floats, Table
 from app.scoring.tfidf import Vocabulary
 from app.text.content import content_of
-from app.text.en_v1.boilerplate import Story
+from app.text.pipeline import Story
 from app.work import checkpoint
 
 _HITS = metrics.CACHE_LOOKUPS.labels("analysis", "hit")

@@ -1,6 +1,7 @@
 """Everything that scoring needs from one article, computed once."""
 
 import sys
+import zlib
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -11,8 +12,7 @@ from app.records.dates import Published
 from app.scoring.lexicon import Lexicon
 from app.scoring.terms import Table, tables_of
 from app.text.content import Content
-from app.text.en_v1.boilerplate import Story, story_of
-from app.text.en_v1.words import Kind, tokens_of
+from app.text.pipeline import Kind, Story
 
 READ_CHARS = 30_000  # about 5,000 words
 READ_TITLE_CHARS = 1000
@@ -40,7 +40,7 @@ class Analysis:
     opening: str  # what the transformer reads
     terms: Table
     phrases: Table
-    sentence_keys: frozenset[int]  # valid in this process only
+    sentence_keys: frozenset[int]
     length: int  # terms, with repeats
     warnings: tuple[WarningCode, ...]
     published: Published | None = None
@@ -60,8 +60,8 @@ class Analysis:
 def analyse(content: Content, lexicon: Lexicon, story: Story | None = None) -> Analysis:
     """`story` replaces the content's own, for a pair that has had its shared boilerplate removed."""
     read = Content(content.title[:READ_TITLE_CHARS], content.text[:READ_CHARS])
-    story = story or story_of(read)
-    whole = story.whole
+    story = story or lexicon.pipeline.story_of(read)
+    whole, tokens_of = story.whole, lexicon.pipeline.tokens_of
     tokens = lexicon.look_up(tokens_of(whole))
     terms, phrases = tables_of(tokens, len(tokens_of(story.title)))
     length = int((tokens["kind"] >= int(Kind.WORD)).sum())
@@ -71,7 +71,11 @@ def analyse(content: Content, lexicon: Lexicon, story: Story | None = None) -> A
         terms=terms,
         phrases=phrases,
         sentence_keys=frozenset(
-            [hash(each.lower()) for each in story.sentences if len(each) >= _SHORTEST_TRACKED_SENTENCE]
+            [
+                zlib.crc32(each.lower().encode())
+                for each in story.sentences
+                if len(each) >= _SHORTEST_TRACKED_SENTENCE
+            ]
         ),
         length=length,
         warnings=_warnings(story, tokens, length, truncated=read != content),

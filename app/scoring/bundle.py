@@ -17,6 +17,7 @@ from app.scoring.manifest import FORMAT_VERSION, Manifest, TaskSettings
 from app.scoring.tfidf import Vocabulary
 from app.scoring.topics import TopicModel
 from app.tasks import Task
+from app.text.pipelines import PIPELINES
 
 MANIFEST = "manifest.json"
 DEFAULT_MODEL = "news"
@@ -39,7 +40,7 @@ class TaskModel:
         return cls(
             settings,
             Vocabulary.from_bytes(read("vocabulary.npz")),
-            Lexicon.from_bytes(read("lexicon.npz")),
+            Lexicon.from_bytes(read("lexicon.npz"), PIPELINES[settings.pipeline]),
             Classifier.from_bytes(read("paper.ubj"), settings.paper.classifier),
             Classifier.from_bytes(read("hybrid.ubj"), settings.hybrid.classifier),
             Classifier.from_bytes(read("fast.ubj"), settings.fast.classifier) if settings.fast else None,
@@ -115,6 +116,10 @@ def _load(folder: Path) -> Bundle:
             "upgrade samestory",
         )
     manifest = Manifest.model_validate(fields)
+    if unknown := {settings.pipeline for settings in manifest.tasks.values()} - PIPELINES.keys():
+        raise SetupError(
+            "bundle_too_new", f"the bundle {folder} needs the text pipeline {min(unknown)}; upgrade samestory"
+        )
 
     def reader(task: Task) -> Callable[[str], bytes]:
         return lambda name: _verified(folder, f"{task}/{name}", manifest)

@@ -11,8 +11,7 @@ from app.scoring.lexicon import Lexicon
 from app.scoring.scorer import Scores
 from app.scoring.terms import Term
 from app.tasks import Method
-from app.text.en_v1.boilerplate import story_of
-from app.text.en_v1.words import Kind, tokens_of
+from app.text.pipeline import Kind
 
 DetailKind = Literal["name", "number", "date", "word"]
 _MOST_DETAILS = 20
@@ -45,7 +44,7 @@ def evidence_for(scores: Scores, row: int, model: TaskModel, method: Method) -> 
 
 def _details(analysis: Analysis, lexicon: Lexicon) -> dict[int, Detail]:
     """Each term as it was first written, weighted by its place in the article's unit TF-IDF vector."""
-    words = tokens_of(story_of(analysis.content).whole)
+    words = lexicon.pipeline.tokens_of(lexicon.pipeline.story_of(analysis.content).whole)
     tokens = lexicon.look_up(words)
     keys, first = np.unique(tokens["key"], return_index=True)
     places = first[keys.searchsorted(analysis.terms.keys)].tolist()

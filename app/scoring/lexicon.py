@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.scoring.arrays import pack_arrays, pack_strings, unpack_arrays, unpack_strings
-from app.text.en_v1 import wordlists
-from app.text.en_v1.words import Kind, fold, stem, term_of
+from app.text.pipeline import Pipeline
 
 TOKEN = np.dtype(
     [
@@ -21,9 +20,7 @@ TOKEN = np.dtype(
     ]
 )  # fmt: skip
 _TOKEN_BYTES = struct.Struct("<QffB????")
-_GENERIC_TERMS = frozenset(map(stem, wordlists.GENERIC_WORDS))
 _MOST_REMEMBERED_TOKENS = 100_000
-_LAST_LATIN_LETTER = "\u024f"
 UNSEEN_NAME_SHARE = 0.7
 
 
@@ -31,17 +28,24 @@ UNSEEN_NAME_SHARE = 0.7
 class Lexicon:
     """An open vocabulary: a term that is not here is as rare as can be, and probably a name."""
 
+    pipeline: Pipeline
     terms: Sequence[str]
     rarity: NDArray[np.float32]  # IDF, scaled so that an unseen term has 1
     name_share: NDArray[np.float32]
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Lexicon":
+    def from_bytes(cls, data: bytes, pipeline: Pipeline) -> "Lexicon":
         arrays = unpack_arrays(data)
-        return cls(unpack_strings(arrays["terms"]), arrays["rarity"], arrays["name_share"])
+        return cls(pipeline, unpack_strings(arrays["terms"]), arrays["rarity"], arrays["name_share"])
 
     def to_bytes(self) -> bytes:
         return pack_arrays(terms=pack_strings(self.terms), rarity=self.rarity, name_share=self.name_share)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of all that decides a text's terms and their weights."""
+        parts = (self.pipeline.name.encode(), pack_strings(self.terms).tobytes(), self.rarity.tobytes())
+        return hashlib.sha256(b"\0".join((*parts, self.name_share.tobytes()))).hexdigest()
 
     def look_up(self, tokens: Sequence[str]) -> NDArray[Any]:
         """One TOKEN record a token."""
@@ -62,7 +66,8 @@ class _Records(dict[str, bytes]):
     def __missing__(self, token: str) -> bytes:
         if len(self) >= _MOST_REMEMBERED_TOKENS:
             self.clear()
-        term, kind = term_of(token)
+        pipeline = self._lexicon.pipeline
+        term, kind = pipeline.term_of(token)
         row = self._rows.get(term)
         self[token] = record = _TOKEN_BYTES.pack(
             term_key(term),
@@ -71,9 +76,8 @@ class _Records(dict[str, bytes]):
             kind,
             token[0].isupper(),
             token.islower(),
-            token.lower() in wordlists.FOREIGN_WORDS
-            or (kind == Kind.WORD and fold(token)[0] > _LAST_LATIN_LETTER),
-            term in _GENERIC_TERMS,
+            pipeline.is_foreign(token, kind),
+            term in pipeline.generic_terms,
         )
         return record
 

@@ -1,4 +1,4 @@
-"""The manifest of a bundle: every setting that training chose. docs/bundles.md describes the format."""
+"""The manifest of a bundle: every setting that training chose."""
 
 from typing import Annotated, Any
 
@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.encoding.encoder import EncoderSpec
 from app.tasks import Task
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 Share = Annotated[float, Field(ge=0, le=1)]
 Tokens = Annotated[int, Field(ge=3)]
 
@@ -66,6 +66,7 @@ class Source(_Part):
 
 
 class TaskSettings(_Part):
+    pipeline: str = "en.v1"  # what format 1 implies
     paper: MethodSettings
     hybrid: MethodSettings
     fast: FastSettings | None = None

@@ -8,8 +8,7 @@ import numpy as np
 
 from app.scoring.analysis import Analysis
 from app.scoring.lexicon import Lexicon
-from app.text.en_v1.boilerplate import Story, site_voice, story_of
-from app.text.en_v1.words import Kind, tokens_of
+from app.text.pipeline import Kind, Story
 from app.work import checkpoint
 
 _RELATED = 0.08  # cosine above which a passage is about the same thing as the rest
@@ -29,6 +28,7 @@ def without_shared_boilerplate(a: Analysis, b: Analysis, lexicon: Lexicon) -> tu
     if a.sentence_keys.isdisjoint(b.sentence_keys):
         return None
     checkpoint()
+    story_of, site_voice = lexicon.pipeline.story_of, lexicon.pipeline.site_voice
     stories = story_of(a.content), story_of(b.content)
     shared = {each.lower() for each in stories[0].sentences} & {each.lower() for each in stories[1].sentences}
     rests = ["\n".join(each for each in story.sentences if each.lower() not in shared) for story in stories]
@@ -69,7 +69,7 @@ def _without(story: Story, notices: set[str]) -> Story:
 
 
 def _terms(text: str, lexicon: Lexicon) -> _Terms:
-    tokens = lexicon.look_up(tokens_of(text))
+    tokens = lexicon.look_up(lexicon.pipeline.tokens_of(text))
     tokens = tokens[tokens["kind"] >= int(Kind.WORD)]
     keys, first, counts = np.unique(tokens["key"], return_index=True, return_counts=True)
     weights = (1 + np.log(counts)) * tokens["rarity"][first]

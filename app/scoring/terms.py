@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from app.text.en_v1.words import Kind
+from app.text.pipeline import Kind
 
 Floats = NDArray[np.float32]
 _LEAD_TERMS = 40  # about 70 words

@@ -39,6 +39,14 @@ def test_a_damaged_or_newer_bundle_is_refused_with_the_cause(folder, damage, cau
         load_bundles(folder.parent)
 
 
+def test_a_bundle_that_names_an_unknown_text_pipeline_asks_for_an_upgrade(folder):
+    tasks = json.loads((folder / "manifest.json").read_text())["tasks"]
+    tasks["granular"]["pipeline"] = "en.v99"
+    edit_manifest(folder, tasks=tasks)
+    with pytest.raises(SetupError, match=r"en\.v99; upgrade samestory"):
+        load_bundle(folder)
+
+
 def test_the_version_follows_the_content_and_not_the_layout(folder):
     shipped = load_bundle(find_bundle("news"))
     edit_manifest(folder)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from app.scoring.lexicon import Lexicon
 from app.text.cleaning import has_words
 from app.text.en_v1.boilerplate import split_sentences
-from app.text.en_v1.words import Kind
+from app.text.pipeline import Kind
 from training.data.dataset import Document
 from training.evaluation.views import opening
 

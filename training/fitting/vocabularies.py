@@ -10,8 +10,7 @@ from app.scoring.lexicon import UNSEEN_NAME_SHARE, Lexicon
 from app.scoring.terms import informative_case
 from app.scoring.tfidf import Vocabulary, unigrams
 from app.text.content import Content
-from app.text.en_v1.boilerplate import story_of
-from app.text.en_v1.words import term_of, tokens_of
+from app.text.pipeline import Pipeline
 from training.data.dataset import Document
 
 _CONTACT = re.compile(
@@ -36,17 +35,21 @@ def fit_vocabulary(documents: Sequence[Document]) -> Vocabulary:
     return Vocabulary(terms, (np.log((len(documents) + 1) / (counts + 1)) + 1).astype(np.float32))
 
 
-def fit_lexicon(documents: Sequence[Document]) -> Lexicon:
+def fit_lexicon(documents: Sequence[Document], pipeline: Pipeline) -> Lexicon:
     """Rarity is counted by story and not by article, or a well-covered event's names would look common."""
-    blank = Lexicon([], np.zeros(0, np.float32), np.zeros(0, np.float32))
+    blank = Lexicon(pipeline, [], np.zeros(0, np.float32), np.zeros(0, np.float32))
     stories: defaultdict[object, set[str]] = defaultdict(set)
     seen_inside: Counter[str] = Counter()
     for position, document in enumerate(documents):
-        tokens = tokens_of(without_contacts(story_of(Content(document.title, document.text)).whole))
+        tokens = pipeline.tokens_of(
+            without_contacts(pipeline.story_of(Content(document.title, document.text)).whole)
+        )
         stories[document.event or position].update(tokens)
         if tokens:
             seen_inside.update({tokens[at] for at in informative_case(blank.look_up(tokens)).nonzero()[0]})
-    term = {token: term_of(token)[0] for token in set().union(*stories.values()) if not token.isspace()}
+    term = {
+        token: pipeline.term_of(token)[0] for token in set().union(*stories.values()) if not token.isspace()
+    }
     frequency = Counter(each for tokens in stories.values() for each in {term.get(t, "") for t in tokens})
     seen: Counter[str] = Counter()
     capitals: Counter[str] = Counter()
@@ -58,7 +61,7 @@ def fit_lexicon(documents: Sequence[Document]) -> Lexicon:
     total = len(stories) + 1
     rarity = (np.log(total / (counts + 1)) + 1) / (np.log(max(total / _FEWEST_STORIES, 1)) + 1)
     name_share = [(capitals[each] + UNSEEN_NAME_SHARE / 2) / (seen[each] + 1 / 2) for each in terms]
-    return Lexicon(terms, rarity.astype(np.float32), np.array(name_share, dtype=np.float32))
+    return Lexicon(pipeline, terms, rarity.astype(np.float32), np.array(name_share, dtype=np.float32))
 
 
 def _most_frequent(frequency: Counter[str], least: int) -> list[str]:

@@ -15,6 +15,7 @@ from app.scoring.analyser import Analyser
 from app.scoring.analysis import Analysis
 from app.scoring.features import AnalysedPair, Features, embedding_features, lexical_features
 from app.tasks import Task
+from app.text.en_v1 import EN_V1
 from training.data.dataset import Dataset, Document, Pair, Split
 from training.evaluation.measuring import CACHE_BYTES, pairs_by_set
 from training.evaluation.metrics import labels_of
@@ -48,7 +49,7 @@ class Workbench:
         self.seed = seed
         self.documents = distinct([each for dataset in datasets for each in dataset.documents_in("train")])
         self.analyser = Analyser(
-            fit_lexicon(self.documents), fit_vocabulary(self.documents), embedder, Cache(CACHE_BYTES)
+            fit_lexicon(self.documents, EN_V1), fit_vocabulary(self.documents), embedder, Cache(CACHE_BYTES)
         )
         self._analyses: dict[tuple[str, str], Analysis] = {}
 

@@ -2,10 +2,10 @@
 
 import re
 import string
-from dataclasses import dataclass
 
 from app.text.cleaning import has_words
 from app.text.content import Content
+from app.text.pipeline import Story
 
 _SENTENCE_ENDS = (". ", "? ", "! ", '." ', ".” ")
 _MARKER = re.compile(
@@ -51,19 +51,6 @@ _TITLE_DASH = re.compile(r" (?:-{1,2}|–|—) ")
 _SMALL_WORDS = frozenset(("of", "the", "and", "for", "&"))
 _LONGEST_OUTLET = 5
 _SHORTEST_HEADLINE = 4
-
-
-@dataclass(frozen=True, slots=True)
-class Story:
-    """What is left of an article to compare."""
-
-    title: str
-    sentences: tuple[str, ...]
-    only_boilerplate: bool = False
-
-    @property
-    def whole(self) -> str:
-        return "\n".join((self.title, *self.sentences)).strip()
 
 
 def story_of(content: Content) -> Story:

@@ -1,4 +1,4 @@
-"""Closed classes of words. Bundles are fitted with these, so a change needs a new bundle format."""
+"""Closed classes of words."""
 
 
 def _words(text: str) -> list[str]:

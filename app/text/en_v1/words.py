@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from enum import IntEnum
 from threading import local
 
 import Stemmer
 
 from app.text.en_v1 import wordlists
+from app.text.pipeline import Kind
 
 # Sentence ends are tokens too: a capital that follows one says nothing about names.
 _TOKEN = re.compile(r"[^\W\d_\u3040-\u9fff]{1,40}|[\n:\"“]|\d{1,20}(?:[.,:]\d{1,6}){0,4}|[\u3040-\u9fff]")
@@ -16,16 +16,8 @@ _THOUSANDS = re.compile(r",(?=\d{3}\b)")
 _UNDECOMPOSED = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"}
 )
+_LAST_LATIN_LETTER = "\u024f"
 _stemmers = local()  # a Stemmer must not be shared between threads
-
-
-class Kind(IntEnum):
-    BREAK = 0
-    STOP = 1
-    WORD = 2
-    NUMBER = 3
-    WEEKDAY = 4
-    MONTH = 5
 
 
 def tokens_of(text: str) -> list[str]:
@@ -56,6 +48,12 @@ def term_of(token: str) -> tuple[str, Kind]:
     if word in wordlists.STOP_WORDS:
         return word, Kind.STOP
     return stem(word), Kind.WORD
+
+
+def is_foreign(token: str, kind: Kind) -> bool:
+    return token.lower() in wordlists.FOREIGN_WORDS or (
+        kind == Kind.WORD and fold(token)[0] > _LAST_LATIN_LETTER
+    )
 
 
 def stem(word: str) -> str:

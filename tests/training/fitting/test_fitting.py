@@ -4,6 +4,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score
 
+from app.text.en_v1 import EN_V1
 from tests.articles import BANK, FERRY, FERRY_RETOLD, FOOTBALL, OTHER_FERRY
 from training.data.dataset import Document, Pair
 from training.evaluation import metrics
@@ -31,13 +32,13 @@ def test_contact_details_stay_out_of_both_vocabularies():
         document("Call 312-555-0187 or +44 20 7946 0958, or write to tipster@crier.example today")
     ] * 3
     assert set(fit_vocabulary(documents).terms) == {"call", "or", "write", "to", "today"}
-    assert set(fit_lexicon(documents).terms) == {"call", "or", "write", "to", "today"}
+    assert set(fit_lexicon(documents, EN_V1).terms) == {"call", "or", "write", "to", "today"}
 
 
 def test_the_lexicon_counts_stories_and_learns_names():
     documents = [document("A storm hit Norway near Solveig", "one")] * 9
     documents += [document("A storm hit Norway", f"event {n}") for n in range(9)]
-    storm, norway, solveig = fit_lexicon(documents).look_up(["STORM", "NORWAY", "SOLVEIG"])
+    storm, norway, solveig = fit_lexicon(documents, EN_V1).look_up(["STORM", "NORWAY", "SOLVEIG"])
     assert storm["rarity"] < solveig["rarity"] == 1
     assert storm["name_share"] < 0.1 < 0.9 < norway["name_share"]
 
