@@ -1,28 +1,28 @@
 """Transactions on either database. The schema is brought up to date on first use."""
 
+import os
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Lock
 
-from sqlalchemy import Connection, column, func, inspect, select, table
+from sqlalchemy import Column, Connection, LargeBinary, MetaData, Table, column, inspect, select, table
 from sqlalchemy.exc import SQLAlchemyError
 
 from app.errors import UnavailableError
-from app.store.engines import LOCK_SECONDS, open_engine
+from app.store.engines import CONNECTIONS, open_engine
 from app.store.failures import BUSY, unavailable
+from app.store.postgres_server import PostgresServer
 from app.store.schema import REVISION, VERSION_TABLE
+from app.store.sqlite_file import SqliteFile
+from app.store.write_queue import WriteQueue
 
-_MIGRATION_LOCK = int.from_bytes(b"samestor")
-# The second frees a collection whose writer has frozen. All are local, so poolers such as PgBouncer work.
-_POSTGRES_WRITE = (
-    f"SELECT set_config('lock_timeout', '{LOCK_SECONDS}s', true), "
-    "set_config('idle_in_transaction_session_timeout', '120s', true), "
-    "set_config('synchronous_commit', CASE current_setting('synchronous_commit') "
-    "WHEN 'off' THEN 'on' ELSE current_setting('synchronous_commit') END, true)"
-)
+_REVISION = select(column("version_num")).select_from(table(VERSION_TABLE))
+_CONNECTIONS_KEPT_FOR_READERS = 5
 _SQLITE_PAUSE_SECONDS = 0.01
+_TRIAL = Table("samestory_trial_write", MetaData(), Column("filling", LargeBinary))
+_TRIAL_BYTES = 4 << 20  # more than SQLite's cache holds, so that it reaches the disk without a commit
 _alembic_lock = Lock()  # Alembic keeps its context in a global
 
 
@@ -33,27 +33,43 @@ class Database:
         self.engine = open_engine(location)
         self.kind = self.engine.dialect.name
         self.file = Path(str(self.engine.url.database)) if self.kind == "sqlite" else None
-        self._is_migrated = False
+        self._backend = SqliteFile(self.engine, self.file) if self.file else PostgresServer(self.engine)
         # SQLite's own waiting polls, so that a thread could be passed over again and again.
-        self._sqlite_writer = Lock()
+        self._writers = WriteQueue(1 if self.file else CONNECTIONS - _CONNECTIONS_KEPT_FOR_READERS)
+        self._is_migrated = False
+        self._last_write_failed = False
 
     @property
     def exists(self) -> bool:
         """False for a SQLite file before the first write. A transaction would create it."""
-        try:
-            return self.file is None or self.file.exists()
-        except OSError as error:
-            raise unavailable(error) from None
+        with _in_our_words():
+            return self._backend.exists()
 
-    def reading(self) -> AbstractContextManager[Connection]:
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
         """One snapshot, which waits for no writer."""
         self._migrate()
-        return self._transaction(writes=False)
+        with _in_our_words(), self._backend.transaction(writes=False) as connection:
+            _require_our_schema(connection)
+            yield connection
 
-    def writing(self) -> AbstractContextManager[Connection]:
-        """Durable once the block has ended, and undone if it raises."""
-        self._migrate()
-        return self._transaction(writes=True)
+    @contextmanager
+    def writing(self, key: str | None = None) -> Iterator[Connection]:
+        """Durable once the block has ended, and undone if it raises.
+
+        Give the name of the collection that will be locked as `key`. Its writers then wait in this
+        process, where waiting takes no connection.
+        """
+        try:
+            self._migrate()
+            with self._writers.turn(key), self._backend.transaction(writes=True) as connection:
+                _require_our_schema(connection)
+                yield connection
+        except (SQLAlchemyError, OSError) as error:
+            failure = unavailable(error)
+            self._last_write_failed |= failure.args != BUSY
+            raise failure from None
+        self._last_write_failed = False
 
     def let_others_write(self) -> None:
         """Call between the transactions of long work. PostgreSQL queues writers by itself."""
@@ -61,76 +77,77 @@ class Database:
             time.sleep(_SQLITE_PAUSE_SECONDS)
 
     def check(self) -> None:
-        if self.exists:
-            with self.reading() as connection:
-                connection.execute(select(1))
+        """Raises unless the database can be read and, where there is reason to doubt it, written."""
+        with _in_our_words():
+            is_in_doubt = self._last_write_failed or self._backend.is_short_of_space(_TRIAL_BYTES)
+        if is_in_doubt:
+            with self.writing() as connection, connection.begin_nested() as trial:
+                _TRIAL.create(connection)
+                connection.execute(_TRIAL.insert(), {"filling": os.urandom(_TRIAL_BYTES)})
+                trial.rollback()
+        elif self.exists:
+            with self.reading():
+                pass
 
     def close(self) -> None:
+        with suppress(UnavailableError), _in_our_words():
+            self._backend.before_closing()
         self.engine.dispose()
-
-    @contextmanager
-    def _transaction(self, writes: bool) -> Iterator[Connection]:
-        begin = self._sqlite_transaction if self.file else self._postgres_transaction
-        try:
-            with begin(writes) as connection:
-                yield connection
-        except (SQLAlchemyError, OSError) as error:
-            raise unavailable(error) from None
-
-    @contextmanager
-    def _sqlite_transaction(self, writes: bool) -> Iterator[Connection]:
-        if writes and not self._sqlite_writer.acquire(timeout=LOCK_SECONDS):
-            raise UnavailableError(*BUSY)
-        try:
-            if self.file and not self._is_migrated:
-                self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with self.engine.begin() as connection:
-                connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
-                yield connection
-        finally:
-            if writes:
-                self._sqlite_writer.release()
-
-    @contextmanager
-    def _postgres_transaction(self, writes: bool) -> Iterator[Connection]:
-        # A writer must see what was committed while it waited for its collection's lock.
-        isolation = "READ COMMITTED" if writes else "REPEATABLE READ"
-        with (
-            self.engine.connect() as connection,
-            connection.execution_options(isolation_level=isolation).begin(),
-        ):
-            if writes:
-                connection.exec_driver_sql(_POSTGRES_WRITE)
-            yield connection
 
     def _migrate(self) -> None:
         if self._is_migrated:
             return
-        with self._transaction(writes=False) as connection:
-            is_current = _revision(connection) == REVISION
-        if not is_current:
-            with _alembic_lock, self._transaction(writes=True) as connection:
-                if not self.file:
-                    connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-                _upgrade(connection)
+        with _in_our_words():
+            with self._backend.connection() as connection:
+                is_current = _revision(connection) == REVISION
+            if not is_current:
+                with _alembic_lock:
+                    self._upgrade()
         self._is_migrated = True
+
+    def _upgrade(self) -> None:
+        from app.store import migrations  # Alembic is slow to import, and seldom needed
+
+        def is_needed(connection: Connection) -> bool:
+            revision = _revision(connection)
+            if revision is not None and revision not in migrations.known_revisions():
+                raise _too_new(revision)
+            return revision != REVISION
+
+        # Asked first without the locks, so that an outdated server never holds up a newer one's work.
+        with self._backend.connection() as connection:
+            if not is_needed(connection):
+                return
+        with self._backend.migration() as connection:
+            if is_needed(connection):
+                migrations.upgrade(connection)
+
+
+@contextmanager
+def _in_our_words() -> Iterator[None]:
+    try:
+        yield
+    except (SQLAlchemyError, OSError) as error:
+        raise unavailable(error) from None
 
 
 def _revision(connection: Connection) -> str | None:
-    if not inspect(connection).has_table(VERSION_TABLE):
-        return None
-    revision: str | None = connection.scalar(select(column("version_num")).select_from(table(VERSION_TABLE)))
-    return revision
+    return connection.scalar(_REVISION) if inspect(connection).has_table(VERSION_TABLE) else None
 
 
-def _upgrade(connection: Connection) -> None:
-    from app.store import migrations  # Alembic is slow to import, and seldom needed
-
-    revision = _revision(connection)
-    if revision is not None and revision not in migrations.known_revisions():
+def _require_our_schema(connection: Connection) -> None:
+    """No migration can commit between this and the end of a write, so the answer holds throughout."""
+    revision = connection.scalar(_REVISION)
+    if revision is None or revision < REVISION:
         raise UnavailableError(
-            "database_too_new",
-            f"the database has schema {revision}, but this samestory knows up to {REVISION}; "
-            "upgrade samestory",
+            "database_unavailable", "the database was replaced by an older one; restart samestory"
         )
-    migrations.upgrade(connection)
+    if revision != REVISION:
+        raise _too_new(revision)
+
+
+def _too_new(revision: str) -> UnavailableError:
+    return UnavailableError(
+        "database_too_new",
+        f"the database has schema {revision}, but this samestory knows up to {REVISION}; upgrade samestory",
+    )

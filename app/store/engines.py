@@ -12,7 +12,8 @@ from sqlalchemy.exc import ArgumentError
 from app.errors import SetupError
 
 LOCK_SECONDS = 30
-_POOL: dict[str, Any] = {"pool_size": 5, "max_overflow": 10, "pool_timeout": LOCK_SECONDS}
+CONNECTIONS = 15
+_POOL: dict[str, Any] = {"pool_size": 5, "max_overflow": CONNECTIONS - 5, "pool_timeout": LOCK_SECONDS}
 # Without these, a server that vanishes holds a thread for a quarter of an hour. The URL may override them.
 _POSTGRES_DEFAULTS = {
     "application_name": "samestory",
@@ -46,7 +47,14 @@ def open_engine(location: str | None) -> Engine:
 def _postgres(url: URL) -> Engine:
     url = url.set(drivername="postgresql+psycopg", query={**_POSTGRES_DEFAULTS, **url.query})
     try:
-        return create_engine(url, hide_parameters=True, pool_pre_ping=True, **_POOL)
+        return create_engine(
+            url,
+            hide_parameters=True,
+            pool_pre_ping=True,
+            # A prepared statement lives in a session, which a pooler hands to someone else.
+            connect_args={"prepare_threshold": None},
+            **_POOL,
+        )
     except ImportError:
         raise SetupError(
             "postgres_missing",
@@ -60,7 +68,7 @@ def _sqlite(path: Path) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(path.expanduser().absolute())),
         hide_parameters=True,
-        # The driver's own BEGIN comes too late and cannot be IMMEDIATE, so Database sends its own.
+        # The driver's own BEGIN comes too late and cannot be IMMEDIATE, so SqliteFile sends its own.
         connect_args={"timeout": LOCK_SECONDS, "isolation_level": None},
         **_POOL,
     )

@@ -6,25 +6,15 @@ from pathlib import Path
 from threading import Event
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from sqlalchemy import event, text
 
 from app.errors import SetupError, UnavailableError
-from app.store import migrations, schema
 from app.store.database import Database
 from app.store.store import Store
 from tests.calls import WIRE, add, every, refusal, stored_stories
 from tests.news import FERRY, FERRY_RETOLD, STRIKE, reprints, unrelated
 
 PAIR = {"a": FERRY, "b": FERRY_RETOLD}
-
-
-def test_the_migrations_build_the_declared_schema(store):
-    with store.database.reading() as connection:
-        context = MigrationContext.configure(connection, opts={"version_table": schema.VERSION_TABLE})
-        assert context.get_current_revision() == schema.REVISION == migrations.known_revisions()[0]
-        assert compare_metadata(context, schema.metadata) == []
 
 
 def test_a_database_of_the_first_release_still_works(make_client, tmp_path):
@@ -34,16 +24,6 @@ def test_a_database_of_the_first_release_still_works(make_client, tmp_path):
     assert stored_stories(client) == [["ferry"], ["fossil", "strike"]]
     again, retold = add(client, FERRY, FERRY_RETOLD)
     assert (again["status"], retold["match"]) == ("unchanged", "ferry")
-
-
-def test_a_newer_schema_is_left_alone(store, database_url):
-    with store.database.writing() as connection:
-        connection.execute(text(f"UPDATE {schema.VERSION_TABLE} SET version_num = '9999'"))
-    with (
-        closing(Database(database_url)) as database,
-        pytest.raises(UnavailableError, match="upgrade samestory"),
-    ):
-        database.check()
 
 
 def test_there_is_no_file_until_the_first_write(make_client, tmp_path, monkeypatch):

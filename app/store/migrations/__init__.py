@@ -1,4 +1,9 @@
-"""Versioned changes to the schema. A released one is never edited: add a file under versions/."""
+"""Versioned changes to the schema. A released one is never edited: add a file under versions/.
+
+Revisions are numbered with four digits. On SQLite they run with foreign keys off, so a delete does not
+cascade. `batch_alter_table` rebuilds a table there: give it `table_kwargs={"sqlite_autoincrement": True}`
+where the table has that, and create the table's triggers again.
+"""
 
 from pathlib import Path
 
