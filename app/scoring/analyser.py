@@ -1,6 +1,6 @@
 """Analyses articles through the cache, and measures pairs of them. Training and serving both use it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,13 +9,14 @@ from app import metrics
 from app.encoding.cache import Cache
 from app.encoding.encoder import Embedder, Vectors, window
 from app.records.article import Article
+from app.records.dates import Published
 from app.scoring.analysis import Analysis, analyse
 from app.scoring.features import AnalysedPair
 from app.scoring.lexicon import Lexicon
 from app.scoring.shared_text import without_shared_boilerplate
 from app.scoring.terms import Floats, Table
 from app.scoring.tfidf import Vocabulary
-from app.text.content import content_of
+from app.text.content import Content, content_of
 from app.text.pipeline import Story
 from app.work import checkpoint
 
@@ -34,17 +35,15 @@ class Analyser:
 
     def analyse(self, article: Article) -> Analysis:
         """Raises InputError for an article without words."""
-        key = (self.lexicon, article.digest())
-        analysis: Analysis | None = self._cache.get(key)
-        (_HITS if analysis else _MISSES).inc()
-        if analysis is None:
-            checkpoint()
-            with _ANALYSIS_SECONDS.time():
-                analysis = analyse(content_of(article), self.lexicon)
-            self._cache.put(key, analysis, analysis.nbytes)
+        analysis = self._analysed((self.lexicon, article.digest()), lambda: content_of(article))
         if article.has_bad_date:
             return replace(analysis, warnings=(*analysis.warnings, "bad_date"))
         return replace(analysis, published=article.published) if article.published else analysis
+
+    def analyse_content(self, content: Content, published: Published | None = None) -> Analysis:
+        key = (self.lexicon, "cleaned", Article.of(content.title, content.text).digest())
+        analysis = self._analysed(key, lambda: content)
+        return replace(analysis, published=published) if published else analysis
 
     def trimmed(self, pairs: Sequence[AnalysedPair]) -> list[AnalysedPair]:
         """The pairs, with any boilerplate that both sides carry taken out."""
@@ -68,6 +67,16 @@ class Analyser:
         tfidf = [vectors[a].overlap(vectors[b])[0, 0] for a, b in zip(texts[::2], texts[1::2], strict=True)]
         embeddings = self._embed([window(text, max_tokens) for text in texts], max_tokens)
         return np.minimum(np.array(tfidf, dtype=np.float32), 1), pair_cosines(embeddings)
+
+    def _analysed(self, key: Hashable, content: Callable[[], Content]) -> Analysis:
+        analysis: Analysis | None = self._cache.get(key)
+        (_HITS if analysis else _MISSES).inc()
+        if analysis is None:
+            checkpoint()
+            with _ANALYSIS_SECONDS.time():
+                analysis = analyse(content(), self.lexicon)
+            self._cache.put(key, analysis, analysis.nbytes)
+        return analysis
 
     def _embed(self, texts: Sequence[str], max_tokens: int) -> Vectors:
         with _EMBEDDING_SECONDS.time():

@@ -1,6 +1,6 @@
 """Scores pairs of analysed articles with one bundle. Needs no HTTP, and is safe between threads."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ from app.encoding.cache import Cache
 from app.encoding.encoder import Embedder, Vectors
 from app.errors import InputError
 from app.records.article import Article
+from app.records.dates import Published
 from app.scoring.analyser import Analyser, pair_cosines
 from app.scoring.analysis import Analysis
 from app.scoring.bundle import Bundle, TaskModel
@@ -21,6 +22,7 @@ from app.scoring.rules import are_copies, gap_penalty, gaps_in_days
 from app.scoring.terms import Floats
 from app.scoring.topics import topic_features
 from app.tasks import Method, Task
+from app.text.content import Content
 from app.work import checkpoint
 
 _PROBABILITY_DIGITS = 6
@@ -51,10 +53,12 @@ class Scores:
 
 
 class Scorer:
-    def __init__(self, bundle: Bundle, embedder: Embedder, cache: Cache) -> None:
+    def __init__(self, bundle: Bundle, embedders: Embedder | Mapping[Task, Embedder], cache: Cache) -> None:
+        """A lone embedder serves every task."""
+        by_task = embedders if isinstance(embedders, Mapping) else dict.fromkeys(bundle.tasks, embedders)
         self.bundle = bundle
         self._analysers = {
-            task: Analyser(model.lexicon, model.vocabulary, embedder, cache)
+            task: Analyser(model.lexicon, model.vocabulary, by_task[task], cache)
             for task, model in bundle.tasks.items()
         }
 
@@ -62,6 +66,13 @@ class Scorer:
         """Cached by content. Raises InputError for an article without words."""
         self.bundle.task(task)
         return self._analysers[task].analyse(article)
+
+    def analyse_content(
+        self, content: Content, published: Published | None = None, task: Task = "granular"
+    ) -> Analysis:
+        """For text that was cleaned already: cleaning it again could change it. Cached by content."""
+        self.bundle.task(task)
+        return self._analysers[task].analyse_content(content, published)
 
     def embeddings(self, analyses: Sequence[Analysis]) -> Vectors:
         """The unit vectors that the same-event `hybrid` compares."""
