@@ -10,6 +10,7 @@ import typer
 
 from app.cli.compare import compare
 from app.cli.dedup import dedup
+from app.cli.download import download
 from app.cli.reindex import reindex
 from app.cli.serve import serve
 from app.errors import SamestoryError
@@ -18,6 +19,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "serve": serve,
     "compare": compare,
     "dedup": dedup,
+    "download": download,
     "reindex": reindex,
 }
 

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from app.cpus import usable_cpus
-from app.encoding.encoder import DEFAULT_ENCODER, Encoder, EncoderSpec
+from app.encoding.encoder import DEFAULT_ENCODER, WORLD_ENCODER, Encoder, EncoderSpec
 from app.errors import InputError, SetupError
 
 _DEVICE = re.compile(r"auto|cpu|torch-cpu|mps|cuda(:\d+)?")
@@ -15,30 +15,38 @@ _DEVICE = re.compile(r"auto|cpu|torch-cpu|mps|cuda(:\d+)?")
 def open_encoder(
     spec: EncoderSpec, device: str = "auto", half: bool = False, threads: int | None = None
 ) -> Encoder:
+    """Downloads what is not cached. Raises SetupError."""
+    device, threads = choose_device(device), threads or usable_cpus()
+    if device == "cpu" and _runs_without_torch(spec):
+        from app.encoding.onnx_encoder import OnnxEncoder
+
+        return OnnxEncoder(spec, threads)
+    require_torch(f"the encoder {spec.name}" if device == "cpu" else f"the device {device}")
+    from app.encoding.torch_encoder import TorchEncoder
+
+    return TorchEncoder(spec, device.removeprefix("torch-"), half, threads)
+
+
+def resolve_encoder(name: str) -> EncoderSpec:
+    for spec in (DEFAULT_ENCODER, WORLD_ENCODER):
+        if name in (spec.name, spec.name.partition("/")[2]):
+            return spec
+    require_torch(f"the encoder {name}")
+    from app.encoding.describing import describe_encoder
+
+    return describe_encoder(name)
+
+
+def choose_device(device: str) -> str:
     if not _DEVICE.fullmatch(device):
         raise InputError(
             "unknown_device", f"unknown device {device!r}; use auto, cpu, cuda, cuda:N, mps or torch-cpu"
         )
-    threads = threads or usable_cpus()
-    if device == "auto":
-        device = _best_device()
-    if device == "cpu" and spec.onnx:
-        from app.encoding.onnx_encoder import OnnxEncoder
-
-        return OnnxEncoder(spec.onnx, threads)
-    _require_torch(f"the encoder {spec.name}" if device == "cpu" else f"the device {device}")
-    from app.encoding.torch_encoder import TorchEncoder
-
-    return TorchEncoder(spec.torch, device.removeprefix("torch-"), half, threads)
+    return _best_device() if device == "auto" else device
 
 
-def resolve_encoder(name: str) -> EncoderSpec:
-    if name in (DEFAULT_ENCODER.name, DEFAULT_ENCODER.name.partition("/")[2]):
-        return DEFAULT_ENCODER
-    _require_torch(f"the encoder {name}")
-    from app.encoding.torch_encoder import describe_encoder
-
-    return describe_encoder(name)
+def _runs_without_torch(spec: EncoderSpec) -> bool:
+    return bool(spec.onnx and not spec.delta) or spec.torch.pooling != "as_published"
 
 
 def _best_device() -> str:
@@ -59,6 +67,6 @@ def _has_torch() -> bool:
     return find_spec("sentence_transformers") is not None
 
 
-def _require_torch(needer: str) -> None:
+def require_torch(needer: str) -> None:
     if not _has_torch():
         raise SetupError("torch_missing", f'{needer} needs the torch extra: pip install ".[torch]"')

@@ -17,6 +17,7 @@ from app.work import checkpoint, waiting
 logger = logging.getLogger("samestory")
 _BATCHES_PER_WAVE = 2  # for each stream
 _MOST_PADDING = 0.25
+_HARMLESS_TEXT = "news"
 
 
 @dataclass(eq=False)
@@ -36,6 +37,7 @@ class Batcher:
     def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder
         self.last_batch_worked = True
+        self.is_broken = False  # after a CUDA error, for one, every call fails until the process restarts
         self._unfinished: dict[tuple[str, int], _Job] = {}
         self._waiting: list[_Job] = []
         self._idle_streams = 0
@@ -117,25 +119,33 @@ class Batcher:
         return batch
 
     def _run(self, batch: list[_Job]) -> None:
-        try:
-            vectors = self.encoder.encode([job.text for job in batch], batch[0].max_tokens)
-            if len(vectors) != len(batch) or not np.isfinite(vectors).all():
-                raise ArithmeticError("the encoder returned unusable vectors")
-        except Exception as error:
+        outcome = self._attempt([job.text for job in batch], batch[0].max_tokens)
+        if not isinstance(outcome, type):
+            metrics.BATCH_TEXTS.observe(len(batch))
+            self.is_broken = False
+            self._retire(batch, worked=True)
+            for job, vector in zip(batch, outcome, strict=True):
+                job.vector.set_result(vector)
+        elif len(batch) > 1:
             # Halving mends a batch too large for the device, and isolates a text that breaks the encoder.
-            if len(batch) > 1:
-                self._run(batch[: len(batch) // 2])
-                self._run(batch[len(batch) // 2 :])
-            else:
-                self._fail(batch[0], type(error).__name__)
-            return
-        metrics.BATCH_TEXTS.observe(len(batch))
-        self._retire(batch, worked=True)
-        for job, vector in zip(batch, vectors, strict=True):
-            job.vector.set_result(vector)
+            self._run(batch[: len(batch) // 2])
+            self._run(batch[len(batch) // 2 :])
+        else:
+            self._fail(batch[0], outcome.__name__)
+
+    def _attempt(self, texts: list[str], max_tokens: int) -> Vectors | type[Exception]:
+        """Only the kind of an error: its traceback holds the tensors, and its message could quote a text."""
+        try:
+            vectors = self.encoder.encode(texts, max_tokens)
+        except Exception as error:
+            return type(error)
+        return vectors if len(vectors) == len(texts) and np.isfinite(vectors).all() else ArithmeticError
 
     def _fail(self, job: _Job, cause: str) -> None:
-        logger.error("the encoder failed: %s", cause)  # the error's message could quote the text
+        logger.error("the encoder failed: %s", cause)
+        # If a harmless text fails too, the fault is the device's. Only a lack of memory passes by itself.
+        probe = self._attempt([_HARMLESS_TEXT], job.max_tokens)
+        self.is_broken = isinstance(probe, type) and not issubclass(probe, MemoryError)
         self._retire([job], worked=False)
         job.vector.set_exception(UnavailableError("encoder_failed", f"the encoder failed ({cause})"))
 

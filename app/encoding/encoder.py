@@ -1,13 +1,18 @@
 """What an encoder is, and how a bundle names one."""
 
+import hashlib
+import json
 from collections.abc import Sequence
 from typing import Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field, InstanceOf
+
+from app.encoding.delta import Delta
 
 Vectors = NDArray[np.float32]
+Pooling = Literal["mean", "cls"]
 # More than ordinary text needs, so that cutting before tokenising leaves the window unchanged.
 _CHARS_PER_TOKEN = 12
 
@@ -34,7 +39,7 @@ class Weights(BaseModel):
 
     repository: str  # or a folder
     revision: str | None
-    pooling: Literal["mean", "as_published"]
+    pooling: Pooling | Literal["as_published"]
 
 
 class EncoderSpec(BaseModel):
@@ -44,26 +49,39 @@ class EncoderSpec(BaseModel):
     dimension: int
     max_tokens: int
     torch: Weights
-    onnx: Weights | None = None
+    onnx: Weights | None = None  # a published export, run on a CPU in place of `torch`'s weights
+    delta: InstanceOf[Delta] | None = Field(default=None, exclude=True)  # a file beside the manifest
+
+    def with_delta(self, delta: Delta | None) -> "EncoderSpec":
+        return self.model_copy(update={"delta": delta})
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for two specs that give the same vectors."""
+        weights = self.torch
+        parts = (weights.repository, weights.revision, weights.pooling, self.delta and self.delta.digest)
+        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
 
 
-DEFAULT_ENCODER = EncoderSpec(
-    name="sentence-transformers/all-MiniLM-L6-v2",
-    dimension=384,
-    max_tokens=256,
-    torch=Weights(
-        repository="sentence-transformers/all-MiniLM-L6-v2",
-        revision="1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
-        pooling="mean",
-    ),
-    onnx=Weights(
-        repository="Xenova/all-MiniLM-L6-v2",
-        revision="751bff37182d3f1213fa05d7196b954e230abad9",
-        pooling="mean",
-    ),
+def _pinned(name: str, revision: str, max_tokens: int) -> EncoderSpec:
+    weights = Weights(repository=name, revision=revision, pooling="mean")
+    return EncoderSpec(name=name, dimension=384, max_tokens=max_tokens, torch=weights)
+
+
+DEFAULT_ENCODER = _pinned(
+    "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 256
+)
+WORLD_ENCODER = _pinned(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    128,
 )
 
 
 def window(text: str, max_tokens: int) -> str:
     """The part of a text that can reach the transformer."""
     return text[: max_tokens * _CHARS_PER_TOKEN]
+
+
+def unit_length(vectors: Vectors) -> Vectors:
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12))

@@ -1,14 +1,20 @@
-"""The loaded bundles with their encoders and cache: all that a process needs to score."""
+"""The bundles with their encoders and cache: all that a process needs to score."""
 
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
+from threading import Lock
 
 from app.cpus import usable_cpus
 from app.encoding.backends import open_encoder
 from app.encoding.batcher import Batcher
-from app.encoding.cache import Cache, CachedEmbedder
+from app.encoding.cache import Cache
 from app.encoding.encoder import Encoder, EncoderSpec
+from app.encoding.pool import EncoderPool
 from app.errors import NotFoundError, SetupError, UnavailableError
-from app.scoring.bundle import DEFAULT_MODEL, MANIFEST, Bundle, load_bundle, shipped_models
+from app.scoring.bundle import DEFAULT_MODEL, Bundle, load_bundle
+from app.scoring.catalogue import Catalogue
+from app.scoring.late_model import LateModel
 from app.scoring.scorer import Scorer
 from app.scoring.verdicts import Question, analyse_pair, verdicts
 from app.settings import Settings
@@ -17,30 +23,71 @@ _WARM_UP = ("A ferry ran aground off Kirkwall on Monday.", "Crews refloat the Ki
 
 
 class Engine:
-    def __init__(self, bundles: list[Bundle], encoders: dict[EncoderSpec, Encoder], cache_bytes: int) -> None:
-        cache = Cache(cache_bytes)
-        self.batchers = {spec: Batcher(encoder) for spec, encoder in encoders.items()}
-        embedders = {spec: CachedEmbedder(batcher, cache) for spec, batcher in self.batchers.items()}
-        self.scorers = {bundle.name: Scorer(bundle, embedders[bundle.encoder], cache) for bundle in bundles}
+    def __init__(
+        self,
+        bundles: Iterable[Bundle],
+        encoders: Callable[[EncoderSpec], Encoder] | Mapping[EncoderSpec, Encoder],
+        cache_bytes: int,
+        optional: Mapping[str, Path] | None = None,
+        wait: bool = True,
+    ) -> None:
+        """The `optional` bundles load on first use: in the background, unless the caller will `wait`."""
+        self._cache = Cache(cache_bytes)
+        opener = encoders if callable(encoders) else lambda spec: encoders[spec.with_delta(None)]
+        self._pool = EncoderPool(opener, self._cache)
+        self._late = {name: LateModel(folder) for name, folder in (optional or {}).items()}
+        self._wait = wait
+        self._adding = Lock()
+        self.scorers = {bundle.name: self._scorer_of(bundle) for bundle in bundles}  # the loaded ones
 
     @classmethod
-    def from_settings(cls, settings: Settings) -> "Engine":
-        """Loads and warms everything. Raises SetupError."""
-        bundles = load_bundles(settings.models)
+    def from_settings(cls, settings: Settings, wait: bool = True) -> "Engine":
+        """Loads and warms the default bundle, the user's and those to preload. Raises SetupError."""
+        catalogue = Catalogue.of(settings.models)
+        bundles = [load_bundle(folder) for folder in catalogue.required.values()]
         threads = settings.threads or max(1, usable_cpus() // settings.workers)
-        encoders = {
-            spec: open_encoder(spec, settings.device, settings.half_precision, threads)
-            for spec in dict.fromkeys(bundle.encoder for bundle in bundles)
-        }
-        engine = cls(bundles, encoders, settings.cache_bytes)
+        opener = partial(open_encoder, device=settings.device, half=settings.half_precision, threads=threads)
+        engine = cls(bundles, opener, settings.cache_bytes, catalogue.optional, wait)
         for scorer in engine.scorers.values():
             _warm_up(scorer)
         return engine
 
+    @property
+    def names(self) -> list[str]:
+        """Of every model, loaded or not."""
+        return list(dict.fromkeys([*self.scorers, *self._late]))
+
+    @property
+    def bundles(self) -> dict[str, Bundle]:
+        return {name: self.bundle(name) for name in self.names}
+
+    @property
+    def batchers(self) -> dict[EncoderSpec, Batcher]:
+        """Of the loaded models."""
+        specs = [scorer.bundle.encoder for scorer in self.scorers.values()]
+        return {spec: self._pool.batcher(spec) for spec in specs}
+
+    def bundle(self, name: str = DEFAULT_MODEL) -> Bundle:
+        """Loads no encoder."""
+        return self.scorers[name].bundle if name in self.scorers else self._late_model(name).bundle
+
     def scorer(self, name: str = DEFAULT_MODEL) -> Scorer:
+        """Without `wait` it never blocks, and raises UnavailableError until the model is loaded."""
+        if name in self.scorers:
+            return self.scorers[name]
+        if self._wait:
+            return self._load(self.bundle(name))
+        raise self._late_model(name).start(self._load)
+
+    def device(self, name: str = DEFAULT_MODEL) -> str | None:
+        """None for a model that is not loaded."""
         if name not in self.scorers:
-            raise NotFoundError("unknown_model", f"no such model; loaded: {', '.join(self.scorers)}")
-        return self.scorers[name]
+            return None
+        return self._pool.batcher(self.bundle(name).encoder).encoder.device
+
+    def is_alive(self) -> bool:
+        """False while a device fails whatever it is given, which only a restart mends. Never blocks."""
+        return not any(batcher.is_broken for batcher in self.batchers.values())
 
     def encoders_work(self) -> bool:
         """An encoder whose last batch failed gets another try, or no traffic would ever clear it."""
@@ -53,28 +100,27 @@ class Engine:
         return True
 
     def close(self) -> None:
-        for batcher in self.batchers.values():
-            batcher.close()
+        self._pool.close()
+
+    def _late_model(self, name: str) -> LateModel:
+        if name not in self._late:
+            raise NotFoundError("unknown_model", f"no such model; there are: {', '.join(self.names)}")
+        return self._late[name]
+
+    def _load(self, bundle: Bundle) -> Scorer:
+        with self._adding:
+            if bundle.name not in self.scorers:
+                scorer = self._scorer_of(bundle)
+                _warm_up(scorer)
+                self.scorers = {**self.scorers, bundle.name: scorer}  # others may be looping over the old one
+        return self.scorers[bundle.name]
+
+    def _scorer_of(self, bundle: Bundle) -> Scorer:
+        return Scorer(bundle, self._pool.embedder(bundle.encoder), self._cache)
 
 
 def load_bundles(models: Path | None) -> list[Bundle]:
-    """The shipped bundles and those in `models`, which replace shipped ones of the same name."""
-    folders = _bundle_folders(shipped_models()) | (_bundle_folders(models) if models else {})
-    return [load_bundle(folder) for folder in folders.values()]
-
-
-def _bundle_folders(models: Path) -> dict[str, Path]:
-    if not models.is_dir():
-        raise SetupError("models_missing", f"the models folder {models} does not exist")
-    if (models / MANIFEST).is_file():
-        return {models.absolute().name: models}
-    # A folder with a task in it and no manifest is a damaged bundle, not something to pass over.
-    return {
-        folder.name: folder
-        for folder in sorted(models.iterdir())
-        if not folder.name.startswith(".")
-        and any((folder / part).exists() for part in (MANIFEST, "granular", "abstract"))
-    }
+    return [load_bundle(folder) for folder in Catalogue.of(models).required.values()]
 
 
 def _warm_up(scorer: Scorer) -> None:

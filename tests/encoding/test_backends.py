@@ -1,3 +1,7 @@
+import re
+import weakref
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
@@ -5,10 +9,14 @@ import torch
 from app.cpus import usable_cpus
 from app.encoding import backends
 from app.encoding.backends import open_encoder
-from app.encoding.encoder import DEFAULT_ENCODER, window
+from app.encoding.describing import describe_encoder
+from app.encoding.encoder import DEFAULT_ENCODER, WORLD_ENCODER, window
+from app.encoding.onnx_models import ExportedModel
 from app.encoding.torch_encoder import best_gpu
 from app.errors import SamestoryError
+from app.scoring.bundle import load_bundle
 from tests.articles import FERRY
+from tests.encoders import random_delta
 
 TEXTS = ["Fog", "Inés Muñárriz wins in São Brélio 東京", FERRY["text"], FERRY["text"] * 9]
 
@@ -30,18 +38,52 @@ def test_the_back_ends_agree(onnx, torch_encoder, max_tokens):
     )
 
 
+def test_the_export_that_released_bundles_name_gives_the_same_vectors(onnx):
+    released = open_encoder(load_bundle(Path(__file__).parents[1] / "stored_bundles/format-1").encoder, "cpu")
+    assert isinstance(released._model, ExportedModel)
+    np.testing.assert_allclose(released.encode(TEXTS, 256), onnx.encode(TEXTS, 256), atol=1e-5)
+
+
+def test_the_multilingual_encoder_agrees_too_and_joins_translations():
+    texts = ["The bank raises interest rates", "银行提高利率", " Банк повышает ставки\n", "٢٠٢٤", *TEXTS]
+    vectors = open_encoder(WORLD_ENCODER, "cpu").encode(texts, 64)
+    np.testing.assert_allclose(vectors, open_encoder(WORLD_ENCODER, "torch-cpu").encode(texts, 64), atol=1e-4)
+    assert vectors[0] @ vectors[1] > 0.6 > vectors[0] @ vectors[4]
+
+
+@pytest.mark.skipif(best_gpu() is None, reason="needs a GPU")
+@pytest.mark.parametrize(("half", "tolerance"), [(False, 1e-3), (True, 1e-2)])
+@pytest.mark.parametrize("base", [DEFAULT_ENCODER, WORLD_ENCODER])
+def test_a_gpu_agrees_with_the_cpu_on_a_fine_tuned_encoder(base, half, tolerance):
+    spec = base.with_delta(random_delta(base.dimension))
+    on_gpu = open_encoder(spec, best_gpu(), half).encode(TEXTS, 64)
+    np.testing.assert_allclose(on_gpu, open_encoder(spec, "cpu").encode(TEXTS, 64), atol=tolerance)
+
+
+def test_a_short_name_is_pinned_like_a_full_one():
+    spec = describe_encoder("all-MiniLM-L6-v2")
+    assert spec.torch.repository == "sentence-transformers/all-MiniLM-L6-v2"
+    assert re.fullmatch("[0-9a-f]{40}", spec.torch.revision)
+
+
 def test_cutting_before_tokenising_changes_nothing(onnx):
     whole, cut = onnx.encode([TEXTS[3], window(TEXTS[3], 48)], 48)
     np.testing.assert_allclose(whole, cut, atol=1e-6)
 
 
-def test_torch_reports_a_full_device_as_a_memory_error(torch_encoder, monkeypatch):
+def test_torch_frees_a_full_device_and_reports_a_memory_error(torch_encoder, monkeypatch):
+    tensors, held_when_emptied = [], []
+
     def full(*args, **kwargs):
+        activations = torch.zeros(8)
+        tensors.append(weakref.ref(activations))
         raise torch.OutOfMemoryError
 
     monkeypatch.setattr(torch_encoder._model, "encode", full)
+    monkeypatch.setattr(torch.cuda, "empty_cache", lambda: held_when_emptied.append(tensors[0]() is not None))
     with pytest.raises(MemoryError):
         torch_encoder.encode(TEXTS, 32)
+    assert held_when_emptied == [False]
 
 
 @pytest.mark.parametrize(("device", "code"), [("tpu", "unknown_device"), ("cuda:99", "device_unavailable")])

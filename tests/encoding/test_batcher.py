@@ -1,3 +1,4 @@
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -55,6 +56,42 @@ def test_running_out_of_memory_splits_the_batch():
     with closing(Batcher(encoder)) as batcher:
         np.testing.assert_array_equal(batcher.embed(texts, 64), [*map(vector_of, texts)])
     assert len(encoder.batches[0]) == 9
+
+
+def test_a_half_batch_gets_the_memory_that_the_whole_one_took():
+    class Tensors(list):
+        pass
+
+    class SmallDevice(StandInEncoder):
+        def encode(self, texts, max_tokens):
+            tensors = Tensors(texts)
+            allocated.append(weakref.ref(tensors))
+            if sum(len(each() or ()) for each in allocated) > 2:
+                raise MemoryError
+            return super().encode(texts, max_tokens)
+
+    allocated, texts = [], [f"text {n}" for n in range(8)]
+    with closing(Batcher(SmallDevice())) as batcher:
+        np.testing.assert_array_equal(batcher.embed(texts, 64), [*map(vector_of, texts)])
+
+
+@pytest.mark.parametrize(
+    ("fails", "is_broken"),
+    [
+        (lambda texts: RuntimeError("device-side assert"), True),
+        (lambda texts: "bad" in texts and RuntimeError(), False),
+        (lambda texts: MemoryError(), False),
+    ],
+)
+def test_only_a_device_that_fails_every_text_is_broken(fails, is_broken):
+    encoder = StandInEncoder(fails=fails)
+    with closing(Batcher(encoder)) as batcher:
+        with pytest.raises(UnavailableError):
+            batcher.embed(["bad"], 64)
+        assert batcher.is_broken == is_broken
+        encoder.fails = lambda texts: None
+        batcher.embed(["good"], 64)
+        assert not batcher.is_broken
 
 
 def test_abandoned_work_stops_after_its_wave():

@@ -3,18 +3,19 @@
 import hashlib
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import numpy as np
 from platformdirs import user_cache_path
 
-from app.encoding.backends import open_encoder
+from app.encoding.backends import choose_device, open_encoder
 from app.encoding.batcher import Batcher
 from app.encoding.encoder import Embedder, EncoderSpec, Vectors, window
 from app.errors import SetupError
 from app.progress import track
+from app.tasks import Task
 
 _TEXTS_PER_COMMIT = 512
 
@@ -45,17 +46,41 @@ class StoredEmbedder:
         return np.frombuffer(row[0], dtype=np.float32) if row else None
 
 
+class _OnDemand:
+    """Loads the encoder for the first text that the disk does not have."""
+
+    def __init__(self, spec: EncoderSpec, device: str) -> None:
+        self._spec = spec
+        self._device = choose_device(device)
+        self._batcher: Batcher | None = None
+
+    def embed(self, texts: Sequence[str], max_tokens: int) -> Vectors:
+        self._batcher = self._batcher or Batcher(open_encoder(self._spec, self._device))
+        return self._batcher.embed(texts, max_tokens)
+
+    def close(self) -> None:
+        if self._batcher:
+            self._batcher.close()
+
+
+@contextmanager
+def open_embedders(specs: Mapping[Task, EncoderSpec], device: str = "auto") -> Iterator[dict[Task, Embedder]]:
+    with ExitStack() as stack:
+        opened = {spec: stack.enter_context(open_embedder(spec, device)) for spec in set(specs.values())}
+        yield {task: opened[spec] for task, spec in specs.items()}
+
+
 @contextmanager
 def open_embedder(spec: EncoderSpec, device: str = "auto") -> Iterator[StoredEmbedder]:
     folder = Path(os.environ.get("SAMESTORY_CACHE_DIR") or user_cache_path("samestory"))
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"embeddings-{_fingerprint(spec)}.sqlite"
     with (
-        closing(Batcher(open_encoder(spec, device))) as batcher,
+        closing(_OnDemand(spec, device)) as encoder,
         closing(sqlite3.connect(path, timeout=60)) as database,
     ):
         try:
-            yield StoredEmbedder(batcher, database)
+            yield StoredEmbedder(encoder, database)
         except sqlite3.DatabaseError as error:
             raise SetupError(
                 "cache_unusable", f"the embedding cache failed ({error}); free some space or delete {path}"
@@ -66,4 +91,5 @@ def _fingerprint(spec: EncoderSpec) -> str:
     """A folder has no revision, so its files' times stand in for one."""
     folder = Path(spec.torch.repository)
     times = [file.stat().st_mtime_ns for file in sorted(folder.rglob("*"))] if folder.is_absolute() else []
-    return hashlib.sha256(f"{spec.torch.model_dump_json()} {times}".encode()).hexdigest()[:16]
+    delta = spec.delta.digest if spec.delta else ""
+    return hashlib.sha256(f"{spec.torch.model_dump_json()} {times}{delta}".encode()).hexdigest()[:16]

@@ -1,0 +1,31 @@
+"""samestory download"""
+
+from typing import Annotated
+
+import typer
+
+from app.cli.options import DeviceOption, ModelsOption
+
+
+def download(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[MODEL]...", help="Such as news or world.", show_default="every model"),
+    ] = None,
+    models: ModelsOption = None,
+    device: DeviceOption = None,
+) -> None:
+    """Fetch models' encoders into the Hugging Face cache, and check them, for use without a network."""
+    from app.encoding.backends import open_encoder
+    from app.scoring.bundle import load_bundle
+    from app.scoring.catalogue import Catalogue
+    from app.settings import read_settings
+
+    settings = read_settings(models=models, device=device)
+    catalogue = Catalogue.of(settings.models)
+    folders = {name: catalogue.folder(name) for name in names or catalogue.required | catalogue.optional}
+    for name, folder in folders.items():
+        encoder = load_bundle(folder).encoder
+        # Opening it fetches exactly the files that this device's back end reads.
+        opened = open_encoder(encoder, settings.device)
+        typer.echo(f"{name}: {encoder.name} is ready for {opened.device}")

@@ -1,0 +1,91 @@
+"""The two kinds of transformer that ONNX Runtime runs: a published export, and BERT from plain weights."""
+
+import json
+import struct
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from safetensors import safe_open
+
+from app.encoding.bert_graph import bert_graph
+from app.encoding.delta import Delta
+from app.encoding.encoder import Vectors, Weights
+from app.encoding.hub import reading
+from app.encoding.tokenizer import Ids
+from app.errors import SetupError
+
+_WORD_TABLE = "embeddings.word_embeddings.weight"
+_PLAIN_BERT = {"model_type": "bert", "hidden_act": "gelu", "position_embedding_type": "absolute"}
+_PROVIDERS = ["CPUExecutionProvider"]
+
+
+class ExportedModel:
+    def __init__(self, weights: Weights) -> None:
+        with reading(weights, "onnx/model.onnx") as path:
+            self._session = onnxruntime.InferenceSession(str(path), _options(), _PROVIDERS)
+
+    def hidden_states(self, ids: Ids, mask: Ids) -> Vectors:
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        return np.asarray(self._session.run(None, inputs)[0])
+
+
+class BertModel:
+    """The table of word vectors, most of a small encoder, stays on disk and is shared by all processes."""
+
+    def __init__(self, weights: Weights, delta: Delta | None) -> None:
+        config = _bert_config(weights)
+        with reading(weights, "model.safetensors") as path:
+            tensors = _all_but_the_table(path)
+            if delta:
+                delta.add_to(tensors)
+            self._words = _mapped_table(path)
+            first_segment = tensors["embeddings.token_type_embeddings.weight"][0]
+            self._positions = tensors["embeddings.position_embeddings.weight"] + first_segment
+            graph, options = bert_graph(config, tensors), _options()
+            del tensors
+            values = [onnxruntime.OrtValue.ortvalue_from_numpy(each) for each in graph.initializers.values()]
+            options.add_external_initializers(list(graph.initializers), values)  # the session copies them
+            self._session = onnxruntime.InferenceSession(graph.model, options, _PROVIDERS)
+
+    def hidden_states(self, ids: Ids, mask: Ids) -> Vectors:
+        embedded = self._words[ids] + self._positions[: ids.shape[1]]
+        inputs = {"embedded": embedded, "lengths": mask.sum(axis=1, dtype=np.int32)}
+        return np.asarray(self._session.run(None, inputs)[0])
+
+
+def _options() -> Any:
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_ALL
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False  # it would keep a plan for every batch shape
+    options.log_severity_level = 4
+    return options
+
+
+def _bert_config(weights: Weights) -> dict[str, Any]:
+    with reading(weights, "config.json") as path:
+        config: dict[str, Any] = json.loads(path.read_bytes())
+    if any(config.get(name, value) != value for name, value in _PLAIN_BERT.items()):
+        raise SetupError(
+            "encoder_unsupported", f"the encoder {weights.repository} is no BERT; use --device torch-cpu"
+        )
+    return config
+
+
+def _all_but_the_table(path: Path) -> dict[str, Vectors]:
+    with safe_open(path, "numpy") as file:
+        names = set(file.keys()) - {_WORD_TABLE}
+        return {name: file.get_tensor(name).astype(np.float32, copy=False) for name in names}
+
+
+def _mapped_table(path: Path) -> NDArray[Any]:
+    """The safetensors library only hands out copies."""
+    with path.open("rb") as file:
+        (header_size,) = struct.unpack("<Q", file.read(8))
+        table = json.loads(file.read(header_size))[_WORD_TABLE]
+        start = file.tell() + table["data_offsets"][0]
+    kind = {"F32": "<f4", "F16": "<f2"}[table["dtype"]]
+    return np.asarray(np.memmap(path, kind, "r", start, tuple(table["shape"])))
