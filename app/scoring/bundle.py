@@ -9,6 +9,7 @@ from zipfile import BadZipFile
 
 from pydantic import ValidationError
 
+from app.encoding.delta import Delta
 from app.encoding.encoder import EncoderSpec
 from app.errors import InputError, SetupError
 from app.scoring.classifier import Classifier
@@ -34,6 +35,7 @@ class TaskModel:
     hybrid: Classifier
     fast: Classifier | None = None
     topics: TopicModel | None = None
+    delta: Delta | None = None
 
     @classmethod
     def from_files(cls, settings: TaskSettings, read: Callable[[str], bytes]) -> "TaskModel":
@@ -45,16 +47,18 @@ class TaskModel:
             Classifier.from_bytes(read("hybrid.ubj"), settings.hybrid.classifier),
             Classifier.from_bytes(read("fast.ubj"), settings.fast.classifier) if settings.fast else None,
             TopicModel.from_bytes(read("topics.npz")) if settings.topics else None,
+            Delta(read("delta.safetensors")) if settings.fine_tuned else None,
         )
 
     def to_files(self) -> dict[str, bytes]:
-        parts: dict[str, Vocabulary | Lexicon | Classifier | TopicModel | None] = {
+        parts: dict[str, Vocabulary | Lexicon | Classifier | TopicModel | Delta | None] = {
             "vocabulary.npz": self.vocabulary,
             "lexicon.npz": self.lexicon,
             "paper.ubj": self.paper,
             "hybrid.ubj": self.hybrid,
             "fast.ubj": self.fast,
             "topics.npz": self.topics,
+            "delta.safetensors": self.delta,
         }
         return {name: part.to_bytes() for name, part in parts.items() if part}
 
@@ -72,6 +76,14 @@ class Bundle:
                 "task_not_trained", f"the model {self.name!r} was not trained for the {task} task"
             )
         return self.tasks[task]
+
+    def encoder_of(self, task: Task) -> EncoderSpec:
+        """The bundle's encoder as fine-tuned for the task, if it was."""
+        return self.encoder.with_delta(self.task(task).delta)
+
+    @property
+    def encoders(self) -> dict[Task, EncoderSpec]:
+        return {task: self.encoder_of(task) for task in self.tasks}
 
 
 def shipped_models() -> Path:

@@ -58,13 +58,9 @@ class Engine:
         return list(dict.fromkeys([*self.scorers, *self._late]))
 
     @property
-    def bundles(self) -> dict[str, Bundle]:
-        return {name: self.bundle(name) for name in self.names}
-
-    @property
     def batchers(self) -> dict[EncoderSpec, Batcher]:
         """Of the loaded models."""
-        specs = [scorer.bundle.encoder for scorer in self.scorers.values()]
+        specs = [spec for scorer in self.scorers.values() for spec in scorer.bundle.encoders.values()]
         return {spec: self._pool.batcher(spec) for spec in specs}
 
     def bundle(self, name: str = DEFAULT_MODEL) -> Bundle:
@@ -83,7 +79,8 @@ class Engine:
         """None for a model that is not loaded."""
         if name not in self.scorers:
             return None
-        return self._pool.batcher(self.bundle(name).encoder).encoder.device
+        spec, *_ = self.bundle(name).encoders.values()
+        return self._pool.batcher(spec).encoder.device
 
     def is_alive(self) -> bool:
         """False while a device fails whatever it is given, which only a restart mends. Never blocks."""
@@ -116,7 +113,8 @@ class Engine:
         return self.scorers[bundle.name]
 
     def _scorer_of(self, bundle: Bundle) -> Scorer:
-        return Scorer(bundle, self._pool.embedder(bundle.encoder), self._cache)
+        embedders = {task: self._pool.embedder(spec) for task, spec in bundle.encoders.items()}
+        return Scorer(bundle, embedders, self._cache)
 
 
 def load_bundles(models: Path | None) -> list[Bundle]:

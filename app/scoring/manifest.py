@@ -67,6 +67,7 @@ class Source(_Part):
 
 class TaskSettings(_Part):
     pipeline: str = "en.v1"  # what format 1 implies
+    fine_tuned: bool = False  # whether the task has a delta to the encoder
     paper: MethodSettings
     hybrid: MethodSettings
     fast: FastSettings | None = None
