@@ -7,7 +7,9 @@ from app.errors import InputError
 from app.files.dates import proves_day_first, standard_date
 from app.files.record import Record, column_key
 from app.files.tables import is_blank
-from app.records.article import DATE_FIELDS, ID_FIELDS, TEXT_FIELDS, TITLE_FIELDS
+from app.records.names import ID_FIELDS, TEXT_FIELDS, TITLE_FIELDS
+
+DATE_FIELDS = ("published", "published_at", "publishedAt", "date_published", "date_publish", "date")
 
 # Names that files use and the API does not. Each counts only when the API's own names are blank.
 _OTHER_NAMES = {

@@ -9,7 +9,8 @@ from typing import Any
 from app.errors import InputError
 from app.files import Record, article_fields
 from app.files.articles import filled_cells, first_cell
-from app.records.article import TEXT_FIELDS, TITLE_FIELDS, Article
+from app.records.article import Article
+from app.records.names import TEXT_FIELDS, TITLE_FIELDS
 from app.text.content import content_of
 from training.data.columns import ARTICLE_ROLES, USUAL_NAMES, Table
 from training.data.dataset import Document, Split
