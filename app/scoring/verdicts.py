@@ -3,17 +3,19 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from app.errors import InputError
 from app.records.article import MAX_ARTICLE_CHARS, Article
-from app.scoring.analysis import WARNING_MESSAGES
+from app.scoring.analysis import WARNING_MESSAGES, Analysis
+from app.scoring.coverage import Wording, covers
 from app.scoring.evidence import evidence_for
 from app.scoring.features import AnalysedPair
 from app.scoring.scorer import Scorer
 from app.tasks import Method, Task
 from app.work import checkpoint
 
+Redundant = Literal["a", "b", "both"]
 _DIGITS = 6
 
 
@@ -49,11 +51,7 @@ def verdicts(scorer: Scorer, pairs: Sequence[AnalysedPair], question: Question) 
         [None if math.isnan(x) else x for x in scores.features[name].astype(float).round(_DIGITS).tolist()]
         for name in ("tfidf_cosine", "embedding_cosine", "interpolated")
     )
-    similar, is_copy, probability = (
-        scores.similar.tolist(),
-        scores.is_copy.tolist(),
-        scores.probability.tolist(),
-    )
+    similar, probability = scores.similar.tolist(), scores.probability.tolist()
     topics = None if scores.topics is None else scores.topics.astype(float).round(_DIGITS).tolist()
     replies = []
     for row, pair in enumerate(pairs):
@@ -63,7 +61,9 @@ def verdicts(scorer: Scorer, pairs: Sequence[AnalysedPair], question: Question) 
             "threshold": scores.threshold,
         }
         if task == "granular":
-            reply["relation"] = "copy" if is_copy[row] else "same_event" if similar[row] else "different"
+            redundant = _redundant(*pair) if similar[row] else None
+            reply["relation"] = "copy" if redundant else "same_event" if similar[row] else "different"
+            reply["redundant"] = redundant
         elif method == "hybrid":
             reply["topics"] = topics and {
                 side: dict(zip(model.settings.topics or (), shares, strict=True))
@@ -83,6 +83,13 @@ def verdicts(scorer: Scorer, pairs: Sequence[AnalysedPair], question: Question) 
             reply["evidence"] = evidence_for(scores, row, model, method)
         replies.append(reply)
     return replies
+
+
+def _redundant(a: Analysis, b: Analysis) -> Redundant | None:
+    one, other = Wording.of(a.content), Wording.of(b.content)
+    if covers(other, one):
+        return "both" if covers(one, other) else "a"
+    return "b" if covers(one, other) else None
 
 
 def _warnings(pair: AnalysedPair) -> list[dict[str, str]]:

@@ -26,10 +26,19 @@ class DedupRequest(RequestBody):
     threshold: Threshold = None
 
 
+class BatchLink(BaseModel):
+    match: str
+    probability: float
+
+
 class BatchStory(BaseModel):
     articles: list[str]
     representative: str = Field(description="The fullest of the story's most typical articles.")
-    copies: list[list[str]] = Field(description="Groups of reprints, light edits and excerpts.")
+    copies: list[list[str]] = Field(description="Each is an article and those that add nothing to it.")
+    copy_of: dict[str, str] = Field(description="For each copy, an article that covers it and is no copy.")
+    links: dict[str, BatchLink] = Field(
+        description="For each article but the representative, the one that linked it to the story."
+    )
 
 
 class FailedArticle(FailedItem):

@@ -94,6 +94,9 @@ class Verdict(BaseModel):
 
 class GranularReply(Verdict):
     relation: Literal["different", "same_event", "copy"]
+    redundant: Literal["a", "b", "both"] | None = Field(
+        description="The side that adds nothing to the other. `relation` is `copy` exactly when there is one."
+    )
 
 
 class Topics(BaseModel):

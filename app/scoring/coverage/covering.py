@@ -1,0 +1,64 @@
+"""Whether one article covers another. In doubt it does not, because a pipeline drops what is covered."""
+
+from collections import Counter
+from itertools import pairwise
+
+from app.scoring.coverage.statements import changes, is_respelt, lightly_edits, repeats
+from app.scoring.coverage.wording import Statement, Wording
+from app.scoring.coverage.words import Words, is_figure, reverses
+
+_LEAST_SHARED = 0.7  # of the distinct words; it only saves time
+_PLACES_TRIED = 4
+_PLACES_READ = 32  # for each pair of words
+_LONGEST_HEADLINE = 60  # words
+_STEM_LETTERS = 4
+_LEAST_HEADLINE_SHARE = 0.5
+
+
+def covers(fuller: Wording, other: Wording) -> bool:
+    """True when `other` adds nothing to `fuller`. Both must be known to report one event."""
+    if fuller.content == other.content:
+        return True
+    if fuller.link or other.link:
+        return fuller.link == other.link
+    if not other.news or len(other.news & fuller.vocabulary) < _LEAST_SHARED * len(other.news):
+        return False
+    if fuller.dateline and other.dateline and other.dateline.isdisjoint(fuller.vocabulary):
+        return False
+    if not all(_tells(fuller, sentence, other.has_body) for sentence in other.sentences):
+        return False
+    if not other.headline.words or _tells(fuller, other.headline, may_edit=False):
+        return True
+    return other.has_body and _is_retitled(fuller, other.headline.words)
+
+
+def _tells(fuller: Wording, claim: Statement, may_edit: bool) -> bool:
+    keys = [*pairwise(claim.words), claim.words[:1]]
+    votes = Counter(place for key in keys for place in fuller.places.get(key, ())[:_PLACES_READ])
+    likely = [fuller.told[place] for place, _ in votes.most_common(_PLACES_TRIED)]
+    if claim in fuller.statements or any(repeats(told, claim) for told in likely):
+        return True
+    return may_edit and any(lightly_edits(told, claim, fuller.vocabulary) for told in likely[:1])
+
+
+def _is_retitled(fuller: Wording, headline: Words) -> bool:
+    """Every desk writes its own headline for a wire story. One that tells what the text does not is news."""
+    own = fuller.headline.words[:_LONGEST_HEADLINE]
+    stems = {word[:_STEM_LETTERS] for word in fuller.vocabulary}
+    unknown = [word for word in headline if word[:_STEM_LETTERS] not in stems]
+    if len(headline) > _LONGEST_HEADLINE or reverses(unknown) or len(unknown) > len(headline) / 2:
+        return False
+    if any(is_figure(word) and word not in fuller.vocabulary for word in headline):
+        return False
+    edits = [(own[start:end], headline[first:last]) for _, start, end, first, last in changes(own, headline)]
+    kept = len(headline) - sum(len(new) for _, new in edits)
+    if not own or kept < _LEAST_HEADLINE_SHARE * min(len(own), len(headline)):
+        return True
+    # The same headline with a change: somebody meant that change.
+    edits = [(old, new) for old, new in edits if not is_respelt(old, new)]
+    dropped, added = ([word for edit in edits for word in edit[side]] for side in (0, 1))
+    return (
+        set(added).isdisjoint([*unknown, *dropped])
+        and reverses(own) == reverses(headline)
+        and not (any(map(is_figure, added)) and any(map(is_figure, dropped)))
+    )

@@ -1,0 +1,82 @@
+"""Reads text in any script as words that no house style changes."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+from app.scoring.coverage import wordlists
+from app.text.en_v1.wordlists import NUMBERS
+
+Words = tuple[str, ...]
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_PAUSES = frozenset(',;:.!?()[]"“”„«»|–—、。،؛「」【】')
+# Where a script has no spaces, each character is a word.
+_TOKEN = regex.compile(
+    rf"(?:(?<![^\s(])[-−](?=\d))?\d+(?:[.,:]\d+)*|[{_UNSPACED}]\p{{M}}*|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+"
+    rf"|[\p{{Sc}}%&+▲▼↑↓{regex.escape(''.join(sorted(_PAUSES)))}]|(?<= )-+ |(?<=\d)-(?=\p{{Lu}})",
+    regex.V1,
+)
+_UNSPACED_CHARACTER = regex.compile(f"[{_UNSPACED}]")
+_INITIALS = regex.compile(r"\b(?:\p{L}\.){2,}")
+_CONTRACTION = regex.compile(r"n['’]t\b", regex.IGNORECASE)
+_SILENT = regex.compile(r"(?<=\p{L})['’](?=\p{L})|[\u064b-\u0652\u0640\u0591-\u05c7\u200c\u200d]")
+_THOUSANDS = regex.compile(r",(?=\d{3}\b)")
+_BRITISH = regex.compile(r"(?<=...)(?:our|is(?=e|ing|ation)|ll(?=ed|ing|er)|ence$|tre(?=s?$))")
+_AMERICAN = {"our": "or", "is": "iz", "ll": "l", "ence": "ense", "tre": "ter"}
+
+
+class Phrase(NamedTuple):
+    words: Words
+    pauses: frozenset[int]  # the places of the words that follow punctuation, and both ends
+
+
+def phrase_of(text: str) -> Phrase:
+    words: list[str] = []
+    pauses = {0}
+    for token in _TOKEN.findall(_regular(text)):
+        if token in _PAUSES or not token.strip("- "):
+            pauses.add(len(words))
+        elif word := _word_of(token):
+            words.append(word)
+    return Phrase(tuple(words), frozenset({*pauses, len(words)}))
+
+
+def words_of(text: str) -> Words:
+    return phrase_of(text).words
+
+
+def length_of(words: Sequence[str]) -> float:
+    """In words of a script with spaces, each of which is worth about two characters of one without."""
+    return len(words) - len(_UNSPACED_CHARACTER.findall("".join(words))) / 2
+
+
+def is_figure(word: str) -> bool:
+    return unicodedata.numeric(word[-1], None) is not None
+
+
+def reverses(words: Sequence[str]) -> bool:
+    if not wordlists.REVERSALS.isdisjoint(words):
+        return True
+    spelt = " ".join(words)
+    return any(each in spelt for each in wordlists.SPELT_REVERSALS)
+
+
+def _regular(text: str) -> str:
+    text = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), unicodedata.normalize("NFKC", text))
+    return _SILENT.sub("", _CONTRACTION.sub(" not", text)).replace("per cent", "percent")
+
+
+@lru_cache(maxsize=1 << 15)
+def _word_of(token: str) -> str:
+    if token[-1].isdecimal():
+        digits = "".join(str(unicodedata.decimal(each, each)) for each in token)
+        return _THOUSANDS.sub("", digits).replace("−", "-")
+    word = token.casefold()
+    if word in wordlists.OPTIONAL:
+        return ""
+    known = NUMBERS.get(word) or wordlists.SYNONYMS.get(word)
+    return known or _BRITISH.sub(lambda spelling: _AMERICAN[spelling[0]], word)
