@@ -19,7 +19,7 @@ FERRY_RETOLD = {
     "said sailings would not resume before Friday. Its captain, Moira Flett, was praised by Orkney "
     "coastguards for keeping passengers calm in the fog. There were no injuries on the ferry.",
 }
-FERRY_REPRINT = FERRY | {"id": "ferry-reprint", "text": FERRY["text"] + " An inquiry has been opened."}
+FERRY_REPRINT = FERRY | {"id": "ferry-reprint", "text": FERRY["text"] + " Source: Northline Wire."}
 STRIKE = {
     "id": "strike",
     "title": "Lisbon tram drivers call 48-hour strike over night shifts",
@@ -62,6 +62,6 @@ def unrelated(count, prefix="other"):
 def reprints(article, count):
     """Copies that all differ a little."""
     return [
-        article | {"id": f"{article['id']}-{number}", "text": f"{article['text']} Filed at desk {word}."}
+        article | {"id": f"{article['id']}-{number}", "text": f"{article['text']} Edited by {word.title()}."}
         for number, word in enumerate(made_up_words(article["id"], count))
     ]

@@ -49,7 +49,7 @@ def wrapped(article):
             {"title": FERRY["title"] + " - Coast Echo", "text": FERRY["text"][:170] + "… [+1381 chars]"},
             "copy",
         ),
-        ({"text": FERRY["text"].replace("thick", "dense") + " Reporting by Al Dunn."}, "copy"),
+        ({"text": FERRY["text"].replace(" on Monday", " Monday") + " Reporting by Al Dunn."}, "copy"),
         (FERRY_RETOLD, "same_event"),
         (OTHER_FERRY, "different"),
         (BANK, "different"),

@@ -59,10 +59,10 @@ def test_a_round_up_does_not_chain_two_stories(client):
     assert not any({"ferry", "strike"} <= set(story) for story in stories)
 
 
-def test_5000_identical_articles_are_never_scored(client, scored):
+def test_5000_identical_articles_are_scored_once(client, scored):
     (story,) = dedup(client, [FERRY["text"]] * 5000)["stories"]
     assert story["copies"] == [story["articles"]] == [list(map(str, range(5000)))]
-    assert sum(scored) == 0
+    assert sum(scored) == 1
 
 
 def test_many_reprints_of_two_reports_are_one_story_from_few_pairs(client, scored):
