@@ -62,6 +62,6 @@ def unrelated(count, prefix="other"):
 def reprints(article, count):
     """Copies that all differ a little."""
     return [
-        article | {"id": f"{article['id']}-{number}", "text": f"{article['text']} Edited by {word.title()}."}
+        article | {"id": f"{article['id']}-{number}", "text": f"{article['text']} Source: desk {word}."}
         for number, word in enumerate(made_up_words(article["id"], count))
     ]
