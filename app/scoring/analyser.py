@@ -36,9 +36,11 @@ class Analyser:
     def analyse(self, article: Article) -> Analysis:
         """Raises InputError for an article without words."""
         analysis = self._analysed((self.lexicon, article.digest()), lambda: content_of(article))
-        if article.has_bad_date:
-            return replace(analysis, warnings=(*analysis.warnings, "bad_date"))
-        return replace(analysis, published=article.published) if article.published else analysis
+        if not article.published and not article.warnings:
+            return analysis
+        return replace(
+            analysis, published=article.published, warnings=(*analysis.warnings, *article.warnings)
+        )
 
     def analyse_content(self, content: Content, published: Published | None = None) -> Analysis:
         key = (self.lexicon, "cleaned", Article.of(content.title, content.text).digest())

@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 
 from app.encoding.encoder import window
 from app.records.dates import Published
+from app.records.warnings import RECORD_WARNINGS, RecordWarning
+from app.scoring.cues import cue_table
 from app.scoring.lexicon import Lexicon
 from app.scoring.terms import Table, tables_of
 from app.text.content import Content
-from app.text.pipeline import Kind, Story
+from app.text.pipeline import Kind, Language, Story
 
 READ_CHARS = 30_000  # about 5,000 words
 READ_TITLE_CHARS = 1000
@@ -22,15 +24,18 @@ _TERMS_TO_JUDGE_LANGUAGE = 60
 _SHORTEST_TRACKED_SENTENCE = 25  # characters
 _FIXED_BYTES = 1500
 
-WarningCode = Literal["truncated", "title_only", "short_text", "not_english", "only_boilerplate", "bad_date"]
+WarningCode = Literal[
+    "truncated", "title_only", "short_text", "not_english", "only_boilerplate", RecordWarning
+]
 WARNING_MESSAGES: dict[WarningCode, str] = {
     "truncated": f"only the first {READ_CHARS:,} characters of the text "
     f"and {READ_TITLE_CHARS:,} of the title were read",
     "title_only": "the article has a title but no text of its own, so there are few details to compare",
     "short_text": "the text is very short, so there are few details to compare",
-    "not_english": "the article does not look like English, the only language that the model was trained on",
+    "not_english": "the article does not look like English, the only language that this model reads; "
+    "the model `world` reads any",
     "only_boilerplate": "the article has only a generic title or a site's notices, which name no event",
-    "bad_date": "the publication date is unreadable or implausible, and was ignored",
+    **RECORD_WARNINGS,  # type: ignore[dict-item]
 }
 
 
@@ -44,6 +49,8 @@ class Analysis:
     length: int  # terms, with repeats
     warnings: tuple[WarningCode, ...]
     published: Published | None = None
+    cues: Table | None = None  # these two only if the pipeline gives them
+    language: Language | None = None
 
     @property
     def is_generic(self) -> bool:
@@ -54,16 +61,19 @@ class Analysis:
     def nbytes(self) -> int:
         parts = (self.content.title, self.content.text, self.opening, self.sentence_keys)
         keys = 36 * len(self.sentence_keys)
-        return _FIXED_BYTES + keys + sum(map(sys.getsizeof, parts)) + self.terms.nbytes + self.phrases.nbytes
+        tables = sum(table.nbytes for table in (self.terms, self.phrases, self.cues) if table)
+        return _FIXED_BYTES + keys + sum(map(sys.getsizeof, parts)) + tables
 
 
 def analyse(content: Content, lexicon: Lexicon, story: Story | None = None) -> Analysis:
     """`story` replaces the content's own, for a pair that has had its shared boilerplate removed."""
     read = Content(content.title[:READ_TITLE_CHARS], content.text[:READ_CHARS])
-    story = story or lexicon.pipeline.story_of(read)
-    whole, tokens_of = story.whole, lexicon.pipeline.tokens_of
-    tokens = lexicon.look_up(tokens_of(whole))
-    terms, phrases = tables_of(tokens, len(tokens_of(story.title)))
+    pipeline = lexicon.pipeline
+    story = story or pipeline.story_of(read)
+    whole = story.whole
+    tokens, title_tokens = lexicon.look_up(pipeline.tokens_of(whole)), len(pipeline.tokens_of(story.title))
+    terms, phrases = tables_of(tokens, title_tokens)
+    language = pipeline.language_of(whole) if pipeline.language_of else None
     length = int((tokens["kind"] >= int(Kind.WORD)).sum())
     return Analysis(
         content=read,
@@ -78,20 +88,27 @@ def analyse(content: Content, lexicon: Lexicon, story: Story | None = None) -> A
             ]
         ),
         length=length,
-        warnings=_warnings(story, tokens, length, truncated=read != content),
+        warnings=_warnings(story, tokens, length, truncated=read != content, reads_english_only=not language),
+        cues=cue_table(tokens, title_tokens, terms) if pipeline.cue_of else None,
+        language=language,
     )
 
 
-def _warnings(story: Story, tokens: NDArray[Any], length: int, truncated: bool) -> tuple[WarningCode, ...]:
+def _warnings(
+    story: Story, tokens: NDArray[Any], length: int, truncated: bool, reads_english_only: bool
+) -> tuple[WarningCode, ...]:
     kind = tokens["kind"]
     stop_words, foreign_words = int((kind == int(Kind.STOP)).sum()), int(tokens["foreign"].sum())
     found: dict[WarningCode, bool] = {
         "truncated": truncated,
         "title_only": not story.sentences,
         "short_text": bool(story.sentences) and length < _SHORT_TEXT_TERMS,
-        "not_english": foreign_words > max(stop_words, 1)
-        or foreign_words * 2 > length > 0
-        or (length >= _TERMS_TO_JUDGE_LANGUAGE and stop_words < length / 8),
+        "not_english": reads_english_only
+        and (
+            foreign_words > max(stop_words, 1)
+            or foreign_words * 2 > length > 0
+            or (length >= _TERMS_TO_JUDGE_LANGUAGE and stop_words < length / 8)
+        ),
         "only_boilerplate": story.only_boilerplate
         or (length < _SHORT_TEXT_TERMS and bool(tokens["generic"][kind == int(Kind.WORD)].all())),
     }

@@ -29,13 +29,22 @@ class Classifier:
         margins = self.booster.inplace_predict(
             feature_matrix(features, self.settings.features), predict_type="margin", validate_features=False
         )
-        return self.settings.scale * np.asarray(margins, dtype=np.float64) + self.settings.offset
+        scale, offset = self._line(features, len(margins))
+        return np.asarray(scale * margins + offset)
 
     def contributions(self, features: Features) -> dict[str, Doubles]:
         """What each feature added to the log-odds, by pair."""
         rows = xgboost.DMatrix(feature_matrix(features, self.settings.features), nthread=1)
         values = self.booster.predict(rows, pred_contribs=True, approx_contribs=True)[:, :-1]
-        return dict(zip(self.settings.features, self.settings.scale * values.T.astype(float), strict=True))
+        scale, _ = self._line(features, len(values))
+        return dict(zip(self.settings.features, scale * values.T, strict=True))
+
+    def _line(self, features: Features, pairs: int) -> Doubles:
+        """The calibration's scales and offsets, by pair."""
+        line = np.tile((self.settings.scale, self.settings.offset), (pairs, 1)).astype(float)
+        for kind, change in self.settings.by_kind.items():
+            line += np.outer(features[kind], change)
+        return line.T
 
 
 def feature_matrix(features: Features, names: list[str]) -> NDArray[np.float32]:

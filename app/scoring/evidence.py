@@ -53,7 +53,11 @@ def _details(analysis: Analysis, lexicon: Lexicon) -> dict[int, Detail]:
     weights = (tfidf.astype(float) / np.sqrt(analysis.terms.totals[1, Term.TFIDF])).round(4).tolist()
     kinds = tokens["kind"][places].tolist()
     return {
-        key: {"text": words[place], "kind": _KINDS.get(kind, "name" if name else "word"), "weight": weight}
+        key: {
+            "text": words[place].strip(),
+            "kind": _KINDS.get(kind, "name" if name else "word"),
+            "weight": weight,
+        }
         for key, place, kind, name, weight in zip(
             analysis.terms.keys.tolist(), places, kinds, is_name, weights, strict=True
         )

@@ -1,43 +1,47 @@
 """Pair features, for a whole batch at once. Each is the same whichever article comes first."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
+from typing import cast
 
 import numpy as np
 
 from app.scoring.analysis import Analysis
+from app.scoring.cues import CueColumn
 from app.scoring.terms import Floats, Phrase, Table, Term
+from app.text.pipeline import Language
 
 Features = dict[str, Floats]
 AnalysedPair = tuple[Analysis, Analysis]
+_Tables = Sequence[tuple[Table, Table]]
 
-_TERM_NAMES = [
-    f"{column.name.lower()}_{measure}"
-    for measure in ("cosine", "least_found", "most_found", "shared", "conflict")
-    for column in Term
-]
-_PHRASE_NAMES = [
-    f"{column.name.lower()}_{measure}" for measure in ("cosine", "containment", "shared") for column in Phrase
-]
+HEADLINE_TERMS = 16  # a side with fewer is about as short as a headline
+_TERM_MEASURES = ("cosine", "least_found", "most_found", "shared", "conflict")
+_PHRASE_MEASURES = ("cosine", "containment", "shared")
+_SWAPS = ("swapped_name_share", "swapped_number_share", "template_names", "template_numbers")
+_LANGUAGES = ("crosses_languages", "may_cross_languages", "other_language")
 
 
-def lexical_features(pairs: Sequence[AnalysedPair]) -> Features:
-    """NaN means that a side has no terms of that kind: having none is not disagreeing."""
+def _names(columns: type[Term | Phrase | CueColumn], measures: Sequence[str]) -> list[str]:
+    return [f"{column.name.lower()}_{measure}" for measure in measures for column in columns]
+
+
+_TERM_NAMES = _names(Term, _TERM_MEASURES)
+_PHRASE_NAMES = _names(Phrase, _PHRASE_MEASURES)
+_CUE_NAMES = _names(CueColumn, _TERM_MEASURES)
+
+
+def lexical_features(pairs: Sequence[AnalysedPair], wanted: Collection[str] | None = None) -> Features:
+    """NaN means that a side has no terms of that kind: having none is not disagreeing.
+
+    Only the tables that the `wanted` features need are compared; without it, all that the pipeline has.
+    """
     # One fixed order, so that swapping the sides cannot even change a rounding.
     pairs = [(a, b) if (a.length, a.opening) <= (b.length, b.opening) else (b, a) for a, b in pairs]
+    features = _length_features(pairs)
     with np.errstate(invalid="ignore", divide="ignore"):
-        features = {
-            "shorter_length": np.array([a.length for a, _ in pairs], dtype=np.float32),
-            **_term_features([(a.terms, b.terms) for a, b in pairs]),
-            **_phrase_features([(a.phrases, b.phrases) for a, b in pairs]),
-        }
-    features["tfidf_cosine"] = np.fmin(np.fmax(features["tfidf_cosine"], 0), 1)
-    same_wording = np.fmax(features["pair_containment"], 0)
-    for detail in ("name", "number"):
-        slots, agreeing = features[f"{detail}_slot_shared"], features[f"filled_{detail}_slot_shared"]
-        swapped = np.asarray(np.maximum(slots - agreeing, 0) / (slots + 1), dtype=np.float32)
-        features[f"swapped_{detail}_share"] = swapped
-        # Separate reports differ in their figures all the time; only within one wording is that a template.
-        features[f"template_{detail}s"] = swapped * same_wording
+        for names, measure in _GROUPS:
+            if wanted is None or not names.isdisjoint(wanted):
+                features |= measure(pairs)
     return features
 
 
@@ -49,16 +53,77 @@ def select_rows(features: Features, rows: Sequence[int]) -> Features:
     return {name: values[rows] for name, values in features.items()}
 
 
-def _overlaps(pairs: Sequence[tuple[Table, Table]]) -> tuple[Floats, Floats, Floats]:
+def _length_features(pairs: Sequence[AnalysedPair]) -> Features:
+    shorter, longer = np.array([(a.length, b.length) for a, b in pairs], dtype=np.float32).T
+    return {
+        "shorter_length": shorter,
+        "longer_length": longer,
+        "two_headlines": (longer < HEADLINE_TERMS).astype(np.float32),
+        "one_headline": ((shorter < HEADLINE_TERMS) & (longer >= HEADLINE_TERMS)).astype(np.float32),
+    }
+
+
+def _term_features(pairs: Sequence[AnalysedPair]) -> Features:
+    features = dict(zip(_TERM_NAMES, _weighted_measures([(a.terms, b.terms) for a, b in pairs]), strict=True))
+    features["tfidf_cosine"] = np.fmin(np.fmax(features["tfidf_cosine"], 0), 1)
+    return features
+
+
+def _phrase_features(pairs: Sequence[AnalysedPair]) -> Features:
+    dots, _, squares = _overlaps([(a.phrases, b.phrases) for a, b in pairs])
+    shared = dots.diagonal(axis1=1, axis2=2)
+    measures = (shared / np.sqrt(squares.prod(axis=1)), shared / squares.min(axis=1), shared)
+    features = dict(zip(_PHRASE_NAMES, np.concatenate(measures, axis=1).T, strict=True))
+    same_wording = np.fmax(features["pair_containment"], 0)
+    for detail in ("name", "number"):
+        slots, agreeing = features[f"{detail}_slot_shared"], features[f"filled_{detail}_slot_shared"]
+        swapped = np.asarray(np.maximum(slots - agreeing, 0) / (slots + 1), dtype=np.float32)
+        features[f"swapped_{detail}_share"] = swapped
+        # Separate reports differ in their figures all the time; only within one wording is that a template.
+        features[f"template_{detail}s"] = swapped * same_wording
+    return features
+
+
+def _cue_features(pairs: Sequence[AnalysedPair]) -> Features:
+    if pairs[0][0].cues is None:
+        return {}
+    measures = _weighted_measures(cast(_Tables, [(a.cues, b.cues) for a, b in pairs]))
+    features = dict(zip(_CUE_NAMES, measures, strict=True))
+    slots, agreeing = features["serial_slot_shared"], features["filled_serial_slot_shared"]
+    return {name: values for name, values in features.items() if "alias" in name} | {
+        "other_serial": (slots > agreeing).astype(np.float32),
+        "other_direction": (features["direction_cosine"] == 0).astype(np.float32),
+    }
+
+
+def _language_features(pairs: Sequence[AnalysedPair]) -> Features:
+    """All 0 where the pipeline reads English only."""
+    languages = [(a.language, b.language) for a, b in pairs]
+    by_languages = {each: _language_flags(*each) for each in set(languages)}
+    flags = np.array([*map(by_languages.__getitem__, languages)], dtype=np.float32)
+    return dict(zip(_LANGUAGES, flags.T, strict=True))
+
+
+def _language_flags(a: Language | None, b: Language | None) -> tuple[bool, bool, bool]:
+    if a is None or b is None:
+        return False, False, False
+    are_known = bool(a.code and b.code)
+    crosses = a.code != b.code if are_known else a.script != b.script
+    is_other = a.script != "LATIN" or (a.code or b.code or "en") != "en"
+    return crosses, crosses or not are_known, is_other and not crosses
+
+
+def _overlaps(pairs: _Tables) -> tuple[Floats, Floats, Floats]:
     """By pair: all column dot products; each side's column sums; each side's sums of squares."""
     totals = np.array([(a.totals, b.totals) for a, b in pairs])
     return np.array([a.overlap(b) for a, b in pairs]), totals[:, :, 0], totals[:, :, 1]
 
 
-def _term_features(pairs: Sequence[tuple[Table, Table]]) -> Features:
+def _weighted_measures(pairs: _Tables) -> Floats:
+    """A row for each of _TERM_MEASURES and each column, of tables whose first column is presence."""
     dots, sums, squares = _overlaps(pairs)
     # A side's weight is found when the term is anywhere in the other article, whatever its case or place.
-    found = np.stack((dots[:, :, int(Term.PRESENT)], dots[:, int(Term.PRESENT), :]), axis=1)
+    found = np.stack((dots[:, :, 0], dots[:, 0, :]), axis=1)
     shares = found / sums
     measures = (
         dots.diagonal(axis1=1, axis2=2) / np.sqrt(squares.prod(axis=1)),
@@ -67,11 +132,15 @@ def _term_features(pairs: Sequence[tuple[Table, Table]]) -> Features:
         found.min(axis=1),
         np.maximum((sums - found).min(axis=1), 0),  # both sides have some that the other lacks
     )
-    return dict(zip(_TERM_NAMES, np.concatenate(measures, axis=1).T, strict=True))
+    return np.concatenate(measures, axis=1).T
 
 
-def _phrase_features(pairs: Sequence[tuple[Table, Table]]) -> Features:
-    dots, _, squares = _overlaps(pairs)
-    shared = dots.diagonal(axis1=1, axis2=2)
-    measures = (shared / np.sqrt(squares.prod(axis=1)), shared / squares.min(axis=1), shared)
-    return dict(zip(_PHRASE_NAMES, np.concatenate(measures, axis=1).T, strict=True))
+_GROUPS: list[tuple[frozenset[str], Callable[[Sequence[AnalysedPair]], Features]]] = [
+    (frozenset(_TERM_NAMES), _term_features),
+    (frozenset((*_PHRASE_NAMES, *_SWAPS)), _phrase_features),
+    (
+        frozenset((*(name for name in _CUE_NAMES if "alias" in name), "other_serial", "other_direction")),
+        _cue_features,
+    ),
+    (frozenset(_LANGUAGES), _language_features),
+]

@@ -11,15 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.scoring.arrays import pack_arrays, pack_strings, unpack_arrays, unpack_strings
-from app.text.pipeline import Pipeline
+from app.text.pipeline import Cue, Kind, Pipeline
 
 TOKEN = np.dtype(
     [
         ("key", "<u8"), ("rarity", "<f4"), ("name_share", "<f4"),
         ("kind", "u1"), ("capital", "?"), ("lower", "?"), ("foreign", "?"), ("generic", "?"),
+        ("alias", "<u8"), ("initial", "u1"), ("role", "u1"),
     ]
 )  # fmt: skip
-_TOKEN_BYTES = struct.Struct("<QffB????")
+_TOKEN_BYTES = struct.Struct("<QffB????8sBB")
 _MOST_REMEMBERED_TOKENS = 100_000
 UNSEEN_NAME_SHARE = 0.7
 
@@ -69,15 +70,22 @@ class _Records(dict[str, bytes]):
         pipeline = self._lexicon.pipeline
         term, kind = pipeline.term_of(token)
         row = self._rows.get(term)
+        rarity = 1.0 if row is None else self._lexicon.rarity[row]
+        if kind == Kind.WORD and rarity < pipeline.stop_rarity:
+            kind = Kind.STOP
+        alias, role = pipeline.cue_of(token, term, kind) if pipeline.cue_of else Cue("")
         self[token] = record = _TOKEN_BYTES.pack(
             term_key(term),
-            1.0 if row is None else self._lexicon.rarity[row],
+            rarity,
             UNSEEN_NAME_SHARE if row is None else self._lexicon.name_share[row],
             kind,
             token[0].isupper(),
             token.islower(),
             pipeline.is_foreign(token, kind),
             term in pipeline.generic_terms,
+            alias.encode(),
+            token.lower().encode()[0],
+            role,
         )
         return record
 

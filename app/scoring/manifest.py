@@ -20,6 +20,7 @@ class ClassifierSettings(_Part):
     features: list[str]  # in the order of the booster's columns
     scale: float = 1  # calibration: log-odds = scale * margin + offset
     offset: float = 0
+    by_kind: dict[str, tuple[float, float]] = {}  # added to those two for pairs that have this feature
 
 
 class MethodSettings(_Part):

@@ -10,6 +10,8 @@ from app.scoring.classifier import Doubles
 from app.scoring.features import AnalysedPair, Features
 from app.scoring.manifest import CopyRule, GapRule
 
+COPY_FEATURES = ("pair_containment", "tfidf_cosine", "swapped_name_share", "swapped_number_share")
+
 
 def are_copies(features: Features, rule: CopyRule) -> NDArray[np.bool_]:
     """Most of the shorter article's wording is in the other, and with the same names and figures."""

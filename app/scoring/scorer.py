@@ -17,8 +17,8 @@ from app.scoring.analysis import Analysis
 from app.scoring.bundle import Bundle, TaskModel
 from app.scoring.classifier import Classifier, Doubles, log_odds_of, probability_of
 from app.scoring.features import AnalysedPair, Features, embedding_features, lexical_features, select_rows
-from app.scoring.manifest import FastSettings
-from app.scoring.rules import are_copies, gap_penalty, gaps_in_days
+from app.scoring.manifest import FastSettings, TaskSettings
+from app.scoring.rules import COPY_FEATURES, are_copies, gap_penalty, gaps_in_days
 from app.scoring.terms import Floats
 from app.scoring.topics import topic_features
 from app.tasks import Method, Task
@@ -105,7 +105,7 @@ class Scorer:
         checkpoint()
         with _FEATURE_SECONDS.time():
             trimmed = analyser.trimmed(pairs)
-            features = lexical_features(trimmed)
+            features = lexical_features(trimmed, _features_needed(model.settings, method))
         copies = are_copies(features, settings.copies) if settings.copies else np.zeros(len(pairs), bool)
         penalty = np.zeros(len(pairs))
         if settings.gap and method != "paper":  # a reprint is one however late it comes
@@ -132,7 +132,20 @@ def is_unsure(margins: Doubles, features: Features, fast: FastSettings) -> NDArr
     is_short = features["shorter_length"] < fast.short_length
     below = np.where(is_short, fast.short_band.below, fast.band.below)
     above = np.where(is_short, fast.short_band.above, fast.band.above)
-    return (margins > -below) & (margins < above)
+    # Two languages share few words whatever they report, so that proves nothing.
+    return ((margins > -below) | (features["may_cross_languages"] > 0)) & (margins < above)
+
+
+def _features_needed(settings: TaskSettings, method: Method) -> set[str]:
+    needed = set(COPY_FEATURES if settings.copies else ())
+    if method != "paper":
+        hybrid = settings.hybrid.classifier
+        needed.update(hybrid.features, hybrid.by_kind, ["tfidf_cosine"])
+    if method == "fast" and settings.fast:
+        needed.update(
+            settings.fast.classifier.features, settings.fast.classifier.by_kind, ["may_cross_languages"]
+        )
+    return needed
 
 
 def _classify(classifier: Classifier, features: Features) -> Doubles:

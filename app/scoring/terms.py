@@ -157,18 +157,18 @@ def _phrase_table(tokens: NDArray[Any], content: NDArray[Any], is_name: NDArray[
     # Two blanks at each end give the first and last tokens neighbours too.
     key, is_plain = np.zeros(len(tokens) + 4, dtype=np.uint64), np.zeros(len(tokens) + 4, dtype=bool)
     key[2:-2], is_plain[2:-2] = tokens["key"], (tokens["kind"] == _WORD) & ~is_name
-    neighbours = _join(key[:-1], key[1:])
+    neighbours = joined_keys(key[:-1], key[1:])
     telling = is_plain[:-1] | is_plain[1:]  # "of the" before a name marks no slot
-    groups = [_join(content["key"][:-1], content["key"][1:])]  # in the order of Phrase
+    groups = [joined_keys(content["key"][:-1], content["key"][1:])]  # in the order of Phrase
     for salt, fillers in enumerate((is_name, tokens["kind"] == _NUMBER), 1):
         (before,), (after,) = (fillers & telling[:-3]).nonzero(), (fillers & telling[3:]).nonzero()
         slots = np.concatenate((neighbours[before], ~neighbours[after + 3])) + np.uint64(salt)
-        groups += [slots, _join(slots, key[np.concatenate((before, after)) + 2])]
+        groups += [slots, joined_keys(slots, key[np.concatenate((before, after)) + 2])]
     keys, first, _ = _distinct(np.concatenate(groups))
     weights = _PHRASE_ROWS.take(np.arange(len(groups)).repeat([*map(len, groups)]), axis=0)
     weights[: len(groups[0]), Phrase.RARE_PAIR] = content["rarity"][:-1] + content["rarity"][1:]
     return Table.of(keys, weights.take(first, axis=0))
 
 
-def _join(left: NDArray[np.uint64], right: NDArray[np.uint64]) -> NDArray[np.uint64]:
+def joined_keys(left: NDArray[np.uint64], right: NDArray[np.uint64]) -> NDArray[np.uint64]:
     return left * _MIX ^ right

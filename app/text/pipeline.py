@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from app.text.content import Content
 
@@ -14,6 +15,27 @@ class Kind(IntEnum):
     NUMBER = 3
     WEEKDAY = 4
     MONTH = 5
+
+
+class Role(IntEnum):
+    """What a token says in a headline, beside naming something."""
+
+    NONE = 0
+    SERIES = 1  # a number beside it tells the parts of a series apart: issue, round
+    YEAR = 2
+    VERSION = 3
+    RISE = 4
+    FALL = 5
+
+
+class Cue(NamedTuple):
+    alias: str  # ASCII, of which 8 characters count; tokens that may name the same thing share it
+    role: Role = Role.NONE
+
+
+class Language(NamedTuple):
+    code: str | None  # None when unsure
+    script: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,3 +60,6 @@ class Pipeline:
     term_of: Callable[[str], tuple[str, Kind]]
     is_foreign: Callable[[str, Kind], bool]  # of a token
     generic_terms: frozenset[str]
+    cue_of: Callable[[str, str, Kind], Cue] | None = None  # of a token and its term
+    language_of: Callable[[str], Language] | None = None  # None: it reads English only
+    stop_rarity: float = 0  # a word that the lexicon finds commoner than this is a stop word

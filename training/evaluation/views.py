@@ -9,8 +9,8 @@ from app.text.en_v1.boilerplate import split_sentences
 from training.data.dataset import Document, Pair
 
 View = Callable[[Document], Document]
-_TEASER_CHARS = 200
-_BRIEF_CHARS = 500
+_TEASER_CHARS = 100
+_BRIEF_CHARS = 800  # past the usual token window, so a brief shares its article's embedding
 
 
 def unchanged(document: Document) -> Document:
@@ -22,11 +22,9 @@ def headline(document: Document) -> Document:
     return replace(document, title=document.title or opening(document.text, 1), text="")
 
 
-def lead(document: Document) -> Document:
-    """The first sentence or two, without the title."""
-    return (
-        replace(document, title="", text=opening(document.text, _TEASER_CHARS)) if document.text else document
-    )
+def teaser(document: Document) -> Document:
+    """The title and a line or two, as most feeds send."""
+    return replace(document, text=opening(document.text, _TEASER_CHARS))
 
 
 def brief(document: Document) -> Document:

@@ -14,11 +14,11 @@ from training.fitting.workbench import Sample, Workbench
 SHORT_VIEWS: dict[str, tuple[views.View, views.View, float]] = {
     "headlines": (views.headline, views.headline, 0.5),
     "headline and article": (views.headline, views.unchanged, 0.4),
-    "leads": (views.lead, views.lead, 0.2),
-    "lead and article": (views.unchanged, views.lead, 0.2),
+    "leads": (views.teaser, views.teaser, 0.2),
+    "lead and article": (views.unchanged, views.teaser, 0.2),
     "briefs": (views.brief, views.brief, 0.4),
 }
-_LENGTHS = (views.unchanged, views.brief, views.brief, views.lead, views.headline)
+_LENGTHS = (views.unchanged, views.brief, views.brief, views.teaser, views.headline)
 _MOST_VARIED = 2000
 
 

@@ -1,0 +1,37 @@
+"""What en.v1 misreads in a headline: scores, dotted abbreviations, versions and the month of May."""
+
+import re
+
+from app.text.content import Content
+from app.text.en_v1 import boilerplate, words
+from app.text.pipeline import Kind, Story
+
+# The month keeps a space, which tells it from the verb.
+MAY = r"May (?=\d)|(?<=\d) May\b|(?<=\bin) May\b"
+_TOKEN = re.compile(
+    rf"(?:[A-Z]\.){{1,4}}[A-Z]\b|{MAY}|[^\W\d_\u3040-\u9fff]{{1,40}}|[\n:\"“#]"
+    r"|\d{1,20}(?:[.,:]\d{1,6}){0,4}|[\u3040-\u9fff]"
+)
+_SPACED_SCORE = re.compile(r"(?<=\d) [-–] (?=\d{1,3}\b)")
+AMERICA = frozenset(("US", "U.S", "USA", "U.S.A"))
+
+
+def story_of(content: Content) -> Story:
+    """The dash of `2 - 1` does not set off an outlet's name."""
+    return boilerplate.story_of(Content(_SPACED_SCORE.sub("-", content.title), content.text))
+
+
+def tokens_of(text: str) -> list[str]:
+    return _TOKEN.findall(text)
+
+
+def term_of(token: str) -> tuple[str, Kind]:
+    if token == "#":
+        return token, Kind.STOP
+    if token in ("May ", " May"):
+        return "may.", Kind.MONTH
+    if token in AMERICA:
+        return "usa", Kind.WORD
+    if token[0].isdecimal():
+        return (token, Kind.NUMBER) if token.count(".") > 1 else words.term_of(token)
+    return words.term_of(token.replace(".", ""))
