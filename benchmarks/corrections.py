@@ -1,0 +1,135 @@
+"""What editors' corrections teach a bundle: python -m benchmarks.corrections DATA
+
+A simulated editor mends the stories that the base makes of some events of a set that it was not fitted on.
+Both bundles are then measured on that set's other events, and on the other sets.
+"""
+
+import json
+import random
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import typer
+
+from app.encoding.cache import Cache
+from app.records.article import Article
+from app.scoring.bundle import DEFAULT_MODEL, find_bundle, load_bundle
+from app.scoring.scorer import Scorer
+from app.stories.grouping import group_articles
+from app.stories.judge import Judge
+from benchmarks.story_sets import EventSet
+from training.corrections.learning import learn_from_corrections
+from training.data.dataset import Dataset, Document, Pair, Split
+from training.data.loading import load_dataset
+from training.evaluation import metrics, views
+from training.evaluation.measuring import CACHE_BYTES, predict
+from training.fitting.embeddings import open_embedders
+from training.reporting.summaries import markdown
+
+_MOST_ARTICLES = 2000  # in the editor's collection, and in the one that is measured
+Row = dict[str, Any]
+
+
+def stories_of(scorer: Scorer, documents: Sequence[Document]) -> list[list[int]]:
+    articles = [Article.of(each.title, each.text) for each in documents]
+    grouping = group_articles(Judge.of(scorer), articles, [each.id for each in documents])
+    return [story.articles for story in grouping.stories]
+
+
+def edited_export(documents: Sequence[Document], stories: list[list[int]], most: int, seed: int) -> list[Row]:
+    """The editor mends mistakes in random order, and leaves the rest once `most` are done."""
+    rows: list[Row] = [{"id": each.id, "title": each.title, "text": each.text} for each in documents]
+    parts: dict[tuple[str, str], list[int]] = defaultdict(list)  # by story and event
+    for story, members in enumerate(stories):
+        for member in members:
+            rows[member].update(story=str(story), corrections=[])
+            parts[str(story), str(documents[member].event)].append(member)
+    homes: dict[str, str] = {}  # each story stands for one event
+    for story, event in sorted(parts, key=lambda part: -len(parts[part])):
+        if event not in homes and story not in homes.values():
+            homes[event] = story
+    strays = [(story, event) for story, event in parts if homes.get(event) != story]
+    for number, (story, event) in enumerate(random.Random(seed).sample(strays, min(most, len(strays)))):
+        members, home = parts[story, event], homes.setdefault(event, f"new {number}")
+        is_whole = len(members) == Counter(row["story"] for row in rows)[story]
+        for member in members:
+            correction = {"id": number, "kind": "merge" if is_whole else "move", "from": story, "to": home}
+            rows[member].update(story=home, corrections=[correction])
+    return rows
+
+
+def halves(dataset: Dataset, split: Split) -> tuple[list[Document], list[Document], list[Pair]]:
+    """The editor's articles, and the articles and pairs of other events."""
+    edited, measured = dataset.documents_in("train"), dataset.documents_in(split)
+    if not edited:
+        edited = [each for each in measured if zlib.crc32(str(each.event).encode()) % 2]
+        measured = [each for each in measured if not zlib.crc32(str(each.event).encode()) % 2]
+    kept = set(measured)
+    pairs = [pair for pair in dataset.pairs_in("granular", split) if {pair.a, pair.b} <= kept]
+    return _whole_events(edited), _whole_events(measured), pairs
+
+
+def _whole_events(documents: Sequence[Document]) -> list[Document]:
+    """Those of several articles first: most bug reports have no duplicate."""
+    sizes = Counter(each.event for each in documents)
+    ordered = sorted(
+        documents, key=lambda each: (sizes[each.event] == 1, zlib.crc32(str(each.event).encode()))
+    )
+    return ordered[:_MOST_ARTICLES]
+
+
+def _as_titles(dataset: Dataset) -> Dataset:
+    pairs = views.viewed(dataset.pairs["granular"], views.headline, views.headline)
+    return Dataset(f"{dataset.name}, titles", [*map(views.headline, dataset.documents)], {"granular": pairs})
+
+
+def _b_cubed(scorer: Scorer, documents: Sequence[Document]) -> float:
+    story_of = {member: at for at, story in enumerate(stories_of(scorer, documents)) for member in story}
+    events = EventSet("", [], [str(each.event) for each in documents])
+    return events.b_cubed([story_of[member] for member in range(len(documents))])
+
+
+def main(data: Path, base: str = DEFAULT_MODEL, corrections: int = 200, seed: int = 0) -> None:
+    news = {folder.name: load_dataset(folder) for folder in sorted((data / "events").iterdir())}
+    unfitted = {"eclipse_jdt": load_dataset(data / "bugs/eclipse_jdt")}
+    unfitted |= {name: _as_titles(news[name]) for name in ("gva", "wikinews_sources")}
+    bundle = load_bundle(find_bundle(base))
+    table = [["set", "corrections", "its pairs, macro-F1", "gain, 95%", "its stories, B-cubed", "other sets"]]
+    with open_embedders(bundle.encoders) as embedders, TemporaryDirectory() as folder:
+        before = Scorer(bundle, embedders, Cache(CACHE_BYTES))
+        for name, dataset in unfitted.items():
+            edited, measured, pairs = halves(dataset, "test")
+            export, out = Path(folder, f"{name}.jsonl"), Path(folder, name)
+            rows = edited_export(edited, stories_of(before, edited), corrections, seed)
+            export.write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+            outcome = learn_from_corrections(base, export, out, seed=seed)
+            typer.echo(f"{dataset.name}\n{outcome}\n")
+            both = (before, Scorer(load_bundle(out), embedders, Cache(CACHE_BYTES)))
+            own = [predict(scorer, "granular", "hybrid", pairs) for scorer in both]
+            gains = np.diff([metrics.bootstrap_scores(pairs, each.similar) for each in own], axis=0)
+            others = [each.pairs_in("granular", "test") for other, each in news.items() if other != name]
+            elsewhere = [
+                fmean(predict(scorer, "granular", "hybrid", each).macro_f1 for each in others)
+                for scorer in both
+            ]
+            table.append(
+                [
+                    dataset.name,
+                    str(outcome.corrections),
+                    "{:.3f} to {:.3f}".format(*(each.macro_f1 for each in own)),
+                    "{:+.3f} to {:+.3f}".format(*metrics.interval_of(gains)),
+                    "{:.3f} to {:.3f}".format(*(_b_cubed(scorer, measured) for scorer in both)),
+                    "{:.3f} to {:.3f}".format(*elsewhere),
+                ]
+            )
+    typer.echo(markdown(table))
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,161 @@
+import json
+import random
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from app.encoding.cache import Cache
+from app.errors import InputError
+from app.scoring.bundle import find_bundle, load_bundle
+from app.scoring.scorer import Scorer
+from app.text.content import Content
+from tests.articles import BANK, FERRY, FERRY_RETOLD
+from tests.servers import ROOT
+from training.corrections.export import read_export
+from training.corrections.learning import learn_from_corrections
+from training.corrections.lessons import lessons_of, untouched_pairs
+from training.corrections.outcome import Outcome
+from training.fitting.embeddings import open_embedders
+
+
+def row(title, story, *corrections):
+    entries = [dict(zip(("id", "kind", "from", "to"), each, strict=True)) for each in corrections]
+    return {"id": title, "title": title, "text": None, "story": story, "corrections": entries}
+
+
+def export(path, rows):
+    path.write_text("".join(f"{json.dumps(each)}\n" for each in rows))
+    return path
+
+
+def taught_pairs(path, rows):
+    lessons = lessons_of(read_export(export(path / "export.jsonl", rows)), 0)
+    return [{(pair.a.title, pair.b.title, pair.label) for pair in lesson} for lesson in lessons]
+
+
+def test_a_move_joins_and_parts_and_a_merge_joins(tmp_path):
+    rows = [row("stays", 1), row("host", 2), row("moved", 2, (7, "move", 1, 2))]
+    rows += [row("large", 3), row("small", 3, (8, "merge", 4, 3))]
+    assert taught_pairs(tmp_path, rows) == [
+        {("moved", "host", True), ("moved", "stays", False)},
+        {("small", "large", True)},
+    ]
+
+
+def test_the_story_that_was_left_is_followed_through_merges(tmp_path):
+    rows = [
+        row("moved", "new", (1, "move", "a", "new")),
+        row("stayed", "c", (2, "merge", "a", "b"), (3, "merge", "b", "c")),
+    ]
+    assert taught_pairs(tmp_path, rows) == [{("moved", "stayed", False)}]
+
+
+def test_a_reversed_move_teaches_the_stories_as_they_are_now(tmp_path):
+    rows = [row("home", 1), row("away", 2), row("back", 1, (1, "move", 1, 2), (2, "move", 2, 1))]
+    assert set.union(*taught_pairs(tmp_path, rows)) == {("back", "home", True), ("back", "away", False)}
+
+
+def test_articles_split_off_together_belong_together(tmp_path):
+    rows = [row("rest", 1), row("a", 2, (1, "move", 1, 2)), row("b", 2, (1, "move", 1, 2))]
+    [lesson] = taught_pairs(tmp_path, rows)
+    assert {("a", "b", True), ("a", "rest", False), ("b", "rest", False)} <= lesson
+
+
+def test_stored_text_is_not_cleaned_again(tmp_path):
+    title = "Use the <script> tag &amp; then reload"
+    assert taught_pairs(tmp_path, [row("other", 1), row(title, 1, (1, "merge", 2, 1))]) == [
+        {(title, "other", True)}
+    ]
+
+
+def test_a_collection_of_lone_articles_still_shows_what_is_usual(tmp_path):
+    rows = [row(f"Council approves plan {n}", n) for n in range(40)] + [
+        row("Plan passes", 0, (1, "merge", 99, 0))
+    ]
+    pairs = untouched_pairs(read_export(export(tmp_path / "export.jsonl", rows)), 0)
+    assert len(pairs) >= 40 and not any(pair.label for pair in pairs)
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([row("a", 1), row("b", 1)], "no moves or merges"),
+        ([row("a", 1, (1, "move", 2, 1))], "are all gone"),
+        ([row("a", 1), FERRY], "line 2: story: Field required"),
+        ([row("a", 1, (1, "split", 2, 1))], "line 1: corrections.0.kind"),
+        ([row("", 1)], "neither a title nor a text"),
+    ],
+)
+def test_an_unusable_export_is_refused_with_the_cause(tmp_path, rows, cause):
+    with pytest.raises(InputError, match=cause):
+        learn_from_corrections("news", export(tmp_path / "export.jsonl", rows), tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("count", "after", "verdict"),
+    [(29, True, "Too few corrections to judge"), (30, True, "a gain"), (30, False, "no clear gain")],
+)
+def test_the_verdict_needs_enough_corrections(count, after, verdict):
+    outcome = Outcome.of(np.arange(count), np.zeros(count, bool), np.full(count, after))
+    assert verdict in str(outcome)
+
+
+def follow_up(number):
+    """Two pieces of news about one firm: one desk files them together, and another apart."""
+    rng = random.Random(number)
+    firm = " ".join(
+        "".join(rng.choice("bdklmrstv") + rng.choice("aeiou") for _ in range(3)).title() for _ in "ab"
+    )
+    first = rng.choice(["opens a depot in the north", "wins a rail contract", "recalls its kettles"])
+    later = rng.choice(["chief resigns after audit", "staff vote to strike", "sued by former supplier"])
+    return f"{firm} {first}", f"{firm} {later}"
+
+
+def probabilities(folder, pairs, method):
+    bundle = load_bundle(find_bundle(folder))
+    with open_embedders(bundle.encoders, "cpu") as embedders:
+        scorer = Scorer(bundle, embedders, Cache(0))
+        analysed = [tuple(scorer.analyse_content(side) for side in pair) for pair in pairs]
+        return scorer.score(analysed, method=method).probability
+
+
+def follow_up_export(path, count, together=True):
+    rows = []
+    for n in range(count):
+        first, later = follow_up(n)
+        correction = (n, "merge", f"old {n}", n) if together else (n, "move", n, f"new {n}")
+        rows += [row(first, n), row(later, correction[-1], correction)]
+    return export(path / "export.jsonl", rows)
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_a_desks_habit_is_learnt_for_new_stories_and_the_rest_is_kept(tmp_path, together):
+    outcome = learn_from_corrections(
+        "news", follow_up_export(tmp_path, 150, together), tmp_path / "desk", "cpu"
+    )
+    assert outcome.corrections == 150 and outcome.corrected[1] > 0.8
+    unseen = [[Content(title, "") for title in follow_up(n)] for n in range(200, 220)]
+    usual = [(Content(**FERRY), Content(**FERRY_RETOLD)), (Content(**FERRY), Content(**BANK))]
+    for method in ("hybrid", "fast"):
+        rise = probabilities(tmp_path / "desk", unseen, method) - probabilities("news", unseen, method)
+        assert np.median(rise) > 0 if together else np.median(rise) < 0
+        assert np.diff(probabilities(tmp_path / "desk", usual, method)) < -0.5
+    base, desk = load_bundle(find_bundle("news")), load_bundle(tmp_path / "desk")
+    assert desk.encoders == base.encoders
+    assert desk.task("abstract").settings == base.task("abstract").settings
+
+
+def test_a_released_bundle_learns_without_torch(tmp_path):
+    script = (
+        "import sys, pathlib; from training.corrections.learning import learn_from_corrections as learn;"
+        "print(learn(sys.argv[1], *map(pathlib.Path, sys.argv[2:]), 'cpu'));"
+        "assert 'torch' not in sys.modules"
+    )
+    paths = [ROOT / "tests/stored_bundles/format-1", follow_up_export(tmp_path, 2), tmp_path / "desk"]
+    result = subprocess.run([sys.executable, "-c", script, *paths], capture_output=True, text=True, cwd=ROOT)
+    assert result.returncode == 0, result.stderr
+    assert "Too few corrections to judge" in result.stdout
+    assert load_bundle(tmp_path / "desk").task("granular").settings.metrics["corrections"]["corrections"] == 2

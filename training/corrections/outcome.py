@@ -1,0 +1,66 @@
+"""What learning from corrections changed, on pairs that it had not seen."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from training.evaluation.metrics import interval_of
+
+FEWEST_TO_JUDGE = 30
+_RESAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Shares of pairs that are decided as the collection has them: before, and after."""
+
+    corrections: int
+    corrected: tuple[float, float]  # each correction counts the same
+    gain_interval: tuple[float, float]
+    untouched_pairs: int
+    untouched: tuple[float, float] | None
+
+    @classmethod
+    def of(cls, lessons: NDArray[np.intp], before: NDArray[np.bool_], after: NDArray[np.bool_]) -> "Outcome":
+        """By pair: its correction (-1 for none), and whether it was decided rightly."""
+        taught, usual = lessons >= 0, lessons < 0
+        sizes = np.bincount(lessons[taught])
+        was, now = (np.bincount(lessons[taught], right[taught]) / sizes for right in (before, after))
+        resamples = np.random.default_rng(0).choice(now - was, (_RESAMPLES, len(sizes))).mean(axis=1)
+        low, high = interval_of(resamples)
+        return cls(
+            corrections=len(sizes),
+            corrected=(_share(was), _share(now)),
+            gain_interval=(round(low, 4), round(high, 4)),
+            untouched_pairs=int(usual.sum()),
+            untouched=(_share(before[usual]), _share(after[usual])) if usual.any() else None,
+        )
+
+    def figures(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __str__(self) -> str:
+        rows = [(f"from {self.corrections:,} held-out corrections", self.corrected)]
+        if self.untouched:
+            rows.append((f"{self.untouched_pairs:,} that editors left alone", self.untouched))
+        lines = [f"{'Pairs decided as in the collection':<40}{'before':>8}{'after':>8}"]
+        lines += [f"  {name:<38}{before:>8.1%}{after:>8.1%}" for name, (before, after) in rows]
+        return "\n".join([*lines, self._verdict()])
+
+    def _verdict(self) -> str:
+        if self.corrections < FEWEST_TO_JUDGE:
+            return (
+                f"Too few corrections to judge: {self.corrections}, where it takes {FEWEST_TO_JUDGE}. "
+                "Keep the base model until there are more."
+            )
+        low, high = self.gain_interval
+        change = f"The change on corrections is between {100 * low:+.1f} and {100 * high:+.1f} points (95%)"
+        if low > 0:
+            return f"{change}: a gain. Weigh it against any loss on the pairs that were left alone."
+        return f"{change}: {'a loss' if high < 0 else 'no clear gain'}. Keep the base model."
+
+
+def _share(values: NDArray[Any]) -> float:
+    return round(float(values.mean()), 4)
