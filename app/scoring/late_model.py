@@ -2,11 +2,11 @@
 
 import logging
 import math
-import time
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from threading import Lock, Thread
+from time import monotonic
 
 from app.errors import SamestoryError, UnavailableError
 from app.scoring.bundle import Bundle, load_bundle
@@ -29,7 +29,7 @@ class LateModel:
     def start(self, load: Callable[[Bundle], object]) -> UnavailableError:
         """Begins to load, unless that is under way or has just failed. Returns what to tell the caller."""
         name = self._folder.name
-        if (pause := math.ceil(self._retry_at - time.monotonic())) > 0:
+        if (pause := math.ceil(self._retry_at - monotonic())) > 0:
             return UnavailableError(
                 "not_ready",
                 f"the model {name} could not be loaded ({self._failure}); the server's log says why, "
@@ -51,6 +51,6 @@ class LateModel:
             is_known = isinstance(error, SamestoryError)
             logger.error("the model %s could not be loaded: %s", name, error, exc_info=not is_known)
             self._failure = error.code if isinstance(error, SamestoryError) else type(error).__name__
-            self._retry_at = time.monotonic() + RETRY_SECONDS
+            self._retry_at = monotonic() + RETRY_SECONDS
         finally:
             self._loading.release()
