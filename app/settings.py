@@ -22,6 +22,7 @@ class Settings(BaseSettings):
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     models: Path | None = None
+    preload: str = ""  # shipped models to load at start and not on first use, separated by commas
     database: str | None = None  # None means SQLite in the user's data folder
     device: str = "auto"
     half_precision: bool = False

@@ -13,6 +13,10 @@ def serve(
     ] = None,
     port: Annotated[int | None, typer.Option(help="The port to listen on.", show_default="8000")] = None,
     models: ModelsOption = None,
+    preload: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Load this model at start, not on first use. May be repeated."),
+    ] = None,
     device: DeviceOption = None,
     database: DatabaseOption = None,
     workers: Annotated[int | None, typer.Option(help="How many processes serve.", show_default="1")] = None,
@@ -22,5 +26,13 @@ def serve(
     from app.settings import read_settings
 
     run_server(
-        read_settings(host=host, port=port, models=models, device=device, database=database, workers=workers)
+        read_settings(
+            host=host,
+            port=port,
+            models=models,
+            preload=",".join(preload) if preload else None,
+            device=device,
+            database=database,
+            workers=workers,
+        )
     )
