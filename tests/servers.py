@@ -34,13 +34,13 @@ def run_cli(*args, env=None):
 
 
 @contextmanager
-def running_server(*args, env=None):
+def running_server(*args, env=None, command=(SAMESTORY,)):
     """`samestory serve`, ready, with a database of its own unless one is named."""
     with tempfile.TemporaryDirectory() as folder:
         port, log = free_port(), Path(folder, "server.log")
         environment = os.environ | {"SAMESTORY_DATABASE": f"sqlite:///{folder}/stories.db"} | (env or {})
         with log.open("w") as output:
-            command = [SAMESTORY, "serve", "--port", str(port), *map(str, args)]
+            command = [*command, "serve", "--port", str(port), *map(str, args)]
             process = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
         server = Server(f"http://127.0.0.1:{port}", process, log)
         try:

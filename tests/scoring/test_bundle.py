@@ -3,13 +3,9 @@ import shutil
 
 import pytest
 
-from app.encoding.cache import Cache
 from app.errors import SetupError
 from app.scoring.bundle import find_bundle, load_bundle
 from app.scoring.engine import load_bundles
-from app.scoring.scorer import Scorer
-from app.scoring.verdicts import Question, analyse_pair, verdicts
-from tests.servers import ROOT
 
 
 @pytest.fixture
@@ -73,16 +69,3 @@ def test_the_shipped_bundle_is_small_and_holds_no_contact_details():
             for term in terms
             if "@" in term or (term.isdigit() and len(term) in (10, 11) and int(term) % 1000)
         ]
-
-
-@pytest.mark.parametrize(
-    "stored", sorted((ROOT / "tests/stored_bundles").glob("format-*")), ids=lambda path: path.name
-)
-def test_a_bundle_of_every_released_format_still_gives_its_answers(engine, stored):
-    bundle = load_bundle(stored)
-    scorer = Scorer(bundle, engine.batchers[bundle.encoder], Cache(0))
-    for case in json.loads((stored / "answers.json").read_text()):
-        pair = analyse_pair(scorer, case["task"], case["a"], case["b"])
-        reply = verdicts(scorer, [pair], Question(case["task"], case["method"]))[0]
-        assert reply["scores"] == pytest.approx(case["scores"], abs=1e-4)
-        assert reply["probability"] == pytest.approx(case["probability"], abs=0.02)

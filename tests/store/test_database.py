@@ -1,8 +1,6 @@
 import socket
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
 from threading import Event
 
 import pytest
@@ -15,15 +13,6 @@ from tests.calls import WIRE, add, every, refusal, stored_stories
 from tests.news import FERRY, FERRY_RETOLD, STRIKE, reprints, unrelated
 
 PAIR = {"a": FERRY, "b": FERRY_RETOLD}
-
-
-def test_a_database_of_the_first_release_still_works(make_client, tmp_path):
-    with closing(sqlite3.connect(tmp_path / "old.db")) as connection:
-        connection.executescript(Path(__file__).with_name("release_0_1.sql").read_text())
-    client = make_client(database=str(tmp_path / "old.db"))
-    assert stored_stories(client) == [["ferry"], ["fossil", "strike"]]
-    again, retold = add(client, FERRY, FERRY_RETOLD)
-    assert (again["status"], retold["match"]) == ("unchanged", "ferry")
 
 
 def test_there_is_no_file_until_the_first_write(make_client, tmp_path, monkeypatch):

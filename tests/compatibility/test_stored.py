@@ -1,0 +1,82 @@
+"""What a release stored opens whole."""
+
+import pytest
+
+from app.store.reindexing import reindex
+from tests.calls import WIRE, add, every
+from tests.compatibility.newsroom import read_collections
+from tests.news import FERRY
+
+
+@pytest.fixture
+def answers(release, database_url):
+    return release.restore(database_url)
+
+
+@pytest.fixture
+def upgraded(answers, make_client, release_engine, database_url):
+    return make_client(release_engine, database=database_url)
+
+
+@pytest.fixture
+def reindexed(upgraded, answers):
+    """After the step that an upgrade on PostgreSQL asks of the operator."""
+    for name in answers["collections"]:
+        reindex(upgraded.app.state.service.collections.store, name)
+    return upgraded
+
+
+def assert_kept(old, new, but=()):
+    assert {name: new[name] for name in old if name not in but} == {
+        name: value for name, value in old.items() if name not in but
+    }
+
+
+def assert_whole(client, answers):
+    present = read_collections(client)
+    assert list(present) == list(answers["collections"])
+    for name, old in answers["collections"].items():
+        assert_kept(old["collection"], present[name]["collection"], but=["model_version"])
+        for before, now in zip(old["articles"], present[name]["articles"], strict=True):
+            assert_kept(before, now, but=["relation"])  # a wrong `copy` may be corrected
+        for before, now in zip(old["stories"], present[name]["stories"], strict=True):
+            assert_kept(before, now)
+
+
+def test_a_bundle_gives_the_answers_that_it_gave(release, release_engine, make_client):
+    client = make_client(release_engine)
+    for call in release.read("bundle-answers"):
+        results = client.post(call["path"], json=call["body"]).json()["results"]
+        for old, new in zip(call["reply"]["results"], results, strict=True):
+            assert new["scores"] == pytest.approx(old["scores"], abs=1e-4)
+            assert new["probability"] == pytest.approx(old["probability"], abs=0.02)
+            assert_kept(old, new, but=["scores", "probability", "topics", "relation", "warnings"])
+
+
+def test_collections_keep_every_setting_article_story_and_cursor(upgraded, answers):
+    assert_whole(upgraded, answers)
+    for merged, survivor in answers["merged"].items():
+        assert upgraded.get(f"{WIRE}/stories/{merged}").json()["id"] == survivor
+    for listing, cursor in answers["cursors"].items():
+        rest = every(upgraded, f"{WIRE}/{listing}", cursor=cursor)
+        old = answers["collections"]["wire"][listing]
+        assert [each["id"] for each in rest] == [each["id"] for each in old[5:]]
+
+
+@pytest.mark.xfail(strict=True, reason="the digest has no version yet, so better cleaning looks like an edit")
+def test_the_next_poll_of_the_feed_changes_nothing(reindexed, answers):
+    for name, records in answers["records"].items():
+        results = add(reindexed, *records, to=f"/collections/{name}")
+        for old, new in zip(answers["resent"][name], results, strict=True):
+            assert (new["id"], new["status"], new["story"]) == (old["id"], "unchanged", old["story"])
+            assert (new["relation"] == "new") == (old["relation"] == "new"), old["id"]
+    assert_whole(reindexed, answers)
+
+
+def test_new_articles_find_the_stored_ones(reindexed, answers):
+    for name, records in answers["records"].items():
+        if records:
+            stored = answers["resent"][name][0]
+            [result] = add(reindexed, records[0] | {"id": "later"}, to=f"/collections/{name}")
+            assert (result["status"], result["story"]) == ("created", stored["story"])
+    assert add(reindexed, FERRY, to="/collections/empty")[0]["relation"] == "new"
