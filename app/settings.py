@@ -3,20 +3,29 @@
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic import (
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from app.errors import SetupError
 from app.records.article import MAX_ARTICLE_CHARS
 
 MEBIBYTE = 1 << 20
+_DEFAULT_PORT = 8000
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="SAMESTORY_", env_ignore_empty=True, frozen=True)
 
     host: str = "127.0.0.1"
-    port: int = Field(default=8000, ge=0, le=65535)
+    port: int = Field(default=_DEFAULT_PORT, ge=0, le=65535)
     workers: PositiveInt = 1
     api_key: SecretStr | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
@@ -40,8 +49,15 @@ class Settings(BaseSettings):
     max_bulk_bytes: PositiveInt = 64 * MEBIBYTE
     max_bulk_articles: PositiveInt = 16_000
     max_collection_requests: PositiveInt = 48  # under max_small_requests, so that pairs always have room
+    max_waiting_requests: PositiveInt = 500  # for a change; each holds only its socket
     body_timeout_seconds: PositiveFloat = 60
     deadline_seconds: PositiveFloat = 300
+
+    @field_validator("port", mode="before")
+    @classmethod
+    def _not_a_service_link(cls, port: object) -> object:
+        """Kubernetes sets SAMESTORY_PORT=tcp://... in every pod beside a service named samestory."""
+        return _DEFAULT_PORT if str(port).startswith(("tcp://", "udp://", "sctp://")) else port
 
 
 def read_settings(**flags: Any) -> Settings:

@@ -7,13 +7,15 @@ import socket
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
 from tempfile import TemporaryDirectory
+from threading import Thread
 from typing import Any
 
 import uvicorn
 from fastapi import FastAPI
 from pydantic import SecretStr
+from uvicorn.supervisors import Multiprocess
 
 from app.api.factory import create_app
 from app.api.transport.logs import configure_logging
@@ -47,21 +49,44 @@ def run_server(settings: Settings) -> None:
         uvicorn.run(_load(settings), **options)
         return
     # A trial start in a process of its own downloads the encoder once and leaves no model in this one.
-    with ProcessPoolExecutor(1, get_context("spawn")) as trial:
+    with ProcessPoolExecutor(1, get_context("spawn"), _stop_with_parent) as trial:
         trial.submit(_try_start, settings).result()
     with TemporaryDirectory(prefix="samestory-metrics-") as folder:
         os.environ.update({SHARED_FOLDER_VARIABLE: folder, **_as_environment(settings)})
-        uvicorn.run(f"{__name__}:worker_app", factory=True, timeout_worker_healthcheck=60, **options)
+        config = uvicorn.Config(
+            f"{__name__}:worker_app", factory=True, timeout_worker_healthcheck=60, **options
+        )
+        _Supervisor(config, sockets=[config.bind_socket()]).run()
+
+
+class _Supervisor(Multiprocess):
+    def terminate_all(self) -> None:
+        # While any process holds the socket, the kernel accepts connections that nobody will answer.
+        for listener in self.sockets:
+            listener.close()
+        super().terminate_all()
 
 
 def worker_app() -> FastAPI:
+    _stop_with_parent()
     settings = read_settings()
     configure_logging(settings.log_level)
     return _load(settings)
 
 
+def _stop_with_parent() -> None:
+    """A parent that is killed cannot stop its workers, and they would keep the port."""
+
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            os.kill(os.getpid(), signal.SIGTERM)
+
+    Thread(target=watch, name="parent-watch", daemon=True).start()
+
+
 def _load(settings: Settings) -> FastAPI:
-    app = create_app(settings, Engine.from_settings(settings))
+    app = create_app(settings, Engine.from_settings(settings, wait=False))
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()  # or every full collection would walk all the libraries' objects with the GIL held
     return app

@@ -1,6 +1,7 @@
 """The `samestory` command. Commands import what is heavy only when they run."""
 
 import logging
+import signal
 import sys
 from collections.abc import Callable
 from importlib.metadata import entry_points, version
@@ -26,8 +27,11 @@ _COMMANDS: dict[str, Callable[..., None]] = {
 
 def main() -> None:
     logging.basicConfig(format="%(message)s")
+    asked = sys.argv[1] if len(sys.argv) > 1 else None
+    if asked != "serve":  # which drains instead
+        _unwind_on_signals()
     try:
-        build_cli(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="samestory")
+        build_cli(asked)(prog_name="samestory")
     except SamestoryError as error:
         _fail(error.detail)
     except OSError as error:
@@ -51,6 +55,13 @@ def build_cli(asked: str | None = None) -> typer.Typer:
             else:
                 cli.command(entry.name)(loaded)
     return cli
+
+
+def _unwind_on_signals() -> None:
+    """By default these end the process on the spot, and leave half-written files behind."""
+    for number in signal.Signals:
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
 
 
 def _print_version(wanted: bool) -> None:

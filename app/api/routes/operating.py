@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from fastapi import APIRouter, Depends, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from app import metrics
 from app.api.transport.json_codec import MAX_DEPTH
@@ -36,12 +36,15 @@ class Info(BaseModel):
     encoder: str
     device: str
     models: list[dict[str, Any]]
+    available_models: list[str] = Field(description="Every model's name, with those that load on first use.")
     limits: dict[str, int | float]
 
 
-@router.get("/health")
-async def health() -> Health:
-    """The process lives."""
+@router.get("/health", responses=problems(503))
+async def health(request: Request) -> Health:
+    """The process lives, and has no fault that only a restart mends."""
+    if not service_of(request).engine.is_alive():
+        raise UnavailableError("encoder_failed", "the encoder's device fails every batch; restart the server")
     return Health()
 
 
@@ -71,6 +74,7 @@ async def info(request: Request) -> Info:
         encoder=default["encoder"],
         device=default["device"],
         models=[_describe_bundle(scorer.bundle, engine) for scorer in engine.scorers.values()],
+        available_models=engine.names,
         limits={**limits, "max_json_depth": MAX_DEPTH, "read_chars": READ_CHARS},
     )
 
@@ -86,7 +90,7 @@ def _describe_bundle(bundle: Bundle, engine: Engine) -> dict[str, Any]:
         "name": bundle.name,
         "version": bundle.version,
         "encoder": bundle.encoder.name,
-        "device": engine.batchers[bundle.encoder].encoder.device,
+        "device": engine.device(bundle.name),
         "tasks": {task: _describe_task(model) for task, model in bundle.tasks.items()},
     }
 

@@ -136,12 +136,14 @@ def test_work_for_a_client_that_has_gone_is_dropped(serve, encoder):
     assert sum(map(len, encoder.batches)) < 50
 
 
-def test_a_failing_encoder_makes_the_server_unready_until_it_recovers(serve, encoder):
+@pytest.mark.parametrize(("fault", "health"), [(MemoryError, 200), (RuntimeError, 503)])
+def test_a_failing_encoder_makes_the_server_unready_until_it_recovers(serve, encoder, fault, health):
+    """A lack of memory passes by itself. A device that fails every text needs a restart."""
     client = serve()
-    encoder.fails = lambda texts: RuntimeError(texts[0])
+    encoder.fails = lambda texts: fault(texts[0])
     failed = client.post(GRANULAR, json=PAIR)
     assert (failed.status_code, failed.json()["code"]) == (503, "encoder_failed")
     assert "Solveig" not in failed.text
-    assert (client.get("/ready").status_code, client.get("/health").status_code) == (503, 200)
+    assert (client.get("/ready").status_code, client.get("/health").status_code) == (503, health)
     encoder.fails = lambda texts: None
-    assert client.get("/ready").status_code == 200
+    assert (client.get("/ready").status_code, client.get("/health").status_code) == (200, 200)
