@@ -14,6 +14,8 @@ from app.api.transport.observing import Observed
 from app.api.transport.problems import Problem, handle_errors, problems
 from app.api.transport.service import Service
 from app.api.transport.store_access import StoreAccess
+from app.api.transport.unknown_parameters import UnknownParameters, document_warning
+from app.api.transport.waiting_room import WaitingRoom
 from app.scoring.engine import Engine
 from app.settings import Settings
 from app.store.upkeep import kept_up
@@ -22,6 +24,8 @@ from app.store.upkeep import kept_up
 class _App(FastAPI):
     def openapi(self) -> dict[str, Any]:
         """Without what FastAPI assumes and this server lacks: its own validation errors, and maybe a key."""
+        if self.openapi_schema:
+            return self.openapi_schema
         document = super().openapi()
         schemas = document["components"]["schemas"]
         schemas["Problem"] = Problem.model_json_schema()
@@ -33,16 +37,23 @@ class _App(FastAPI):
                     del operation["security"]
                 if "422" in operation["responses"]:
                     operation["responses"]["422"] = problems(422)[422]
+        document_warning(document)
         return document
 
 
 def create_app(settings: Settings, engine: Engine) -> FastAPI:
     """The engine stays its maker's to close. Raises SetupError."""
-    service = Service(settings, engine, Admission(settings), StoreAccess(settings, engine))
+    service = Service(
+        settings,
+        engine,
+        Admission(settings),
+        StoreAccess(settings, engine),
+        WaitingRoom(settings.max_waiting_requests),
+    )
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with kept_up(service.collections.store):
+        with kept_up(service.collections.store), service.waiting_room.open():
             yield
             service.admission.close()
 
@@ -55,6 +66,7 @@ def create_app(settings: Settings, engine: Engine) -> FastAPI:
         redirect_slashes=False,
     )
     app.state.service = service
+    app.add_middleware(UnknownParameters)
     app.add_middleware(Observed)
     app.add_middleware(Draining)
     handle_errors(app)

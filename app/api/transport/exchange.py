@@ -13,10 +13,11 @@ from pydantic import BaseModel, ValidationError
 from starlette.requests import ClientDisconnect
 
 from app import metrics
-from app.api.transport.admission import Ticket
+from app.api.transport.admission import SMALL_BYTES, Ticket
 from app.api.transport.json_codec import decode_json, encode_json
 from app.api.transport.problems import invalid_request
 from app.api.transport.service import service_of
+from app.api.transport.waiting_room import Watch
 from app.errors import InputError, UnavailableError
 from app.work import Work
 
@@ -46,10 +47,48 @@ async def respond_to_body(
         return await exchange.run(lambda: _reply(work(body)))
 
 
+async def respond_to_bytes(request: Request, work: Callable[[bytearray], object]) -> Response:
+    """Reply with `work(body)` as JSON. Always bulk work, since a small file can unpack to a large one."""
+    with closing(_Exchange(request, takes_turns=True)) as exchange:
+        exchange.ticket.grow(max(exchange.ticket.size, SMALL_BYTES + 1))
+        body = await exchange.read()
+        return await exchange.run(lambda: _reply(work(body)))
+
+
 async def respond(request: Request, work: Callable[[], object]) -> Response:
     """Reply with `work()` as JSON, or with 204 for None, on a route that has no body."""
     with closing(_Exchange(request, takes_turns=False)) as exchange:
         return await exchange.run(lambda: _reply(work()))
+
+
+async def respond_when_ready(
+    request: Request, work: Callable[[], Result], is_ready: Callable[[Result], bool], watch: Watch
+) -> Response:
+    """Reply with `work()` once it `is_ready`, or as it is when the wait is over.
+
+    `work` is tried again whenever the watch's mark changes. In between, the request has no place in a
+    lane and no thread.
+    """
+    service = service_of(request)
+    ends = time.monotonic() + min(watch.seconds, service.settings.deadline_seconds)
+
+    def attempt() -> tuple[object, bool, Response]:
+        mark = watch.mark() if watch.seconds else None  # first, so that no change falls between the two
+        result = work()
+        return mark, is_ready(result), _reply(result)
+
+    async def admitted_attempt() -> tuple[object, bool, Response]:
+        with closing(_Exchange(request, takes_turns=False)) as exchange:
+            return await exchange.run(attempt)
+
+    mark, is_done, reply = await admitted_attempt()
+    while not is_done and time.monotonic() < ends:
+        changed = asyncio.create_task(service.waiting_room.until_changed(watch, mark))
+        if not (await _in_time(changed, request, ends - time.monotonic()) and changed.result()):
+            break
+        async with service.waiting_room.door:
+            mark, is_done, reply = await admitted_attempt()
+    return reply
 
 
 def check_count(count: int, limit: int, things: str) -> int:
@@ -62,6 +101,24 @@ def _reply(result: object) -> Response:
     if result is None:
         return Response(status_code=204)
     return Response(encode_json(result), media_type="application/json")
+
+
+async def _in_time(awaited: asyncio.Future[Any], request: Request, seconds: float) -> bool:
+    """Whether it finished in time; it is cancelled if not. Raises if the client left first."""
+    gone = asyncio.create_task(_until_disconnected(request))
+    try:
+        done, _ = await asyncio.wait((awaited, gone), timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        awaited.cancel()
+        gone.cancel()
+    if done == {gone}:
+        raise _client_gone()
+    return awaited in done
+
+
+async def _until_disconnected(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
 
 
 class _Exchange:
@@ -115,19 +172,11 @@ class _Exchange:
 
         self._running = self.ticket.lane.threads.submit(copy_context().run, run)
         finished: asyncio.Future[Result] = asyncio.wrap_future(self._running)
-        gone = asyncio.create_task(self._until_disconnected())
         try:
-            done, _ = await asyncio.wait(
-                (finished, gone), timeout=self._deadline - queued, return_when=asyncio.FIRST_COMPLETED
-            )
+            if await _in_time(finished, self._request, self._deadline - queued):
+                return finished.result()
         finally:
             work.abandoned = True
-            finished.cancel()
-            gone.cancel()
-        if finished in done:
-            return finished.result()
-        if gone in done:
-            raise _client_gone()
         raise UnavailableError(
             "deadline_exceeded",
             f"the request was not done within {self._settings.deadline_seconds:g} seconds; send less at once",
@@ -140,10 +189,6 @@ class _Exchange:
             self._running.add_done_callback(lambda _: ticket.release())
         else:
             ticket.release()
-
-    async def _until_disconnected(self) -> None:
-        while (await self._request.receive())["type"] != "http.disconnect":
-            pass
 
     def _check_size(self, size: int) -> None:
         if size > self._settings.max_body_bytes:

@@ -15,13 +15,20 @@ from app.errors import ConflictError, InputError, NotFoundError, SamestoryError
 
 MEDIA_TYPE = "application/problem+json"
 _STATUSES = {InputError: 422, NotFoundError: 404, ConflictError: 409}
-_STATUSES_BY_CODE = {"invalid_json": 400, "unauthorized": 401, "body_too_large": 413, "overloaded": 429}
+_STATUSES_BY_CODE = {
+    "cursor_expired": 410,
+    "invalid_json": 400,
+    "unauthorized": 401,
+    "body_too_large": 413,
+    "overloaded": 429,
+}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503: {"Retry-After": "5"}}
 _MEANINGS = {
     400: "The body is not JSON, is nested too deeply, or has too many values.",
     401: "The server has a key, and the request did not give it.",
     404: "No such model, collection, article or story.",
     409: "The collection was indexed with another version of its model.",
+    410: "The cursor is too old to serve. Start again without one.",
     413: "The body is too large.",
     422: "The request has the wrong shape, or is over a limit.",
     429: "Too much work is in flight. Retry after `Retry-After` seconds.",

@@ -9,6 +9,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from app.api.transport.admission import Admission
 from app.api.transport.store_access import StoreAccess
+from app.api.transport.waiting_room import WaitingRoom
 from app.errors import InputError
 from app.scoring.engine import Engine
 from app.settings import Settings
@@ -22,6 +23,7 @@ class Service:
     engine: Engine
     admission: Admission
     collections: StoreAccess
+    waiting_room: WaitingRoom
 
 
 def service_of(request: Request) -> Service:
