@@ -10,24 +10,24 @@ import numpy as np
 
 from app.errors import InputError
 from app.records.article import Article
-from app.scoring.analysis import Analysis
 from app.scoring.engine import Engine
+from app.scoring.reading import Reading
 from app.store.database import Database
 from app.store.store import Store
-from app.stories.batch import group_into_stories, identical_groups
 from app.stories.candidates import score_candidates
+from app.stories.grouping import group_articles
 from app.stories.judge import Judge
 from app.stories.neighbours import term_matrix
 from app.stories.pairs import ScoredPairs
+from app.stories.twins import twins_of
 from benchmarks.story_sets import EventSet
 
 COLLECTION = "benchmark"
 
 
 def batch_score(judge: Judge, events: EventSet) -> float:
-    stories = group_into_stories(judge, _analyses(judge, events), [each["id"] for each in events.records])
-    story_of = {article: story.representative for story in stories for article in story.articles}
-    return events.b_cubed([story_of[article] for article in range(len(events.records))])
+    grouping = group_articles(judge, _articles(events), [each["id"] for each in events.records])
+    return events.b_cubed([member.story.name for member in grouping.members])
 
 
 def collection_score(engine: Engine, events: EventSet, seed: int, filled: Path | None = None) -> float:
@@ -49,15 +49,14 @@ def collection_score(engine: Engine, events: EventSet, seed: int, filled: Path |
 
 def candidate_shares(judge: Judge, events: EventSet) -> tuple[float, float]:
     """Of the links among all pairs, the share that is found; and the share of pairs that is scored."""
-    analyses = _analyses(judge, events)
-    linkable = [row for row, analysis in enumerate(analyses) if not analysis.is_generic]
-    texts = [analyses[group[0]] for group in identical_groups(analyses, linkable)]
+    readings = [Reading.of(judge.scorer, article) for article in _articles(events)]
+    texts = [readings[group[0]] for group in twins_of(readings)]
     pairs = ScoredPairs(judge, texts)
-    score_candidates(pairs, term_matrix(texts))
+    score_candidates(pairs, term_matrix([each.analysis for each in texts]))
     found, scored = int(pairs.is_link.sum()), len(pairs.verdicts)
     everything = pairs.score(*np.triu_indices(len(texts), 1), "Scoring all pairs")
     return found / int(pairs.is_link.sum()), scored / len(everything)
 
 
-def _analyses(judge: Judge, events: EventSet) -> list[Analysis]:
-    return [judge.scorer.analyse(Article.from_record(record)) for record in events.records]
+def _articles(events: EventSet) -> list[Article]:
+    return [Article.from_record(record) for record in events.records]

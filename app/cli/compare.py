@@ -28,6 +28,7 @@ def compare(
     """Say whether two articles report the same event, and whether they share a topic."""
     from app.records.article import Article
     from app.scoring.engine import Engine
+    from app.scoring.reading import Reading
     from app.scoring.verdicts import Question, verdicts
     from app.settings import read_settings
     from app.text.content import content_of
@@ -45,7 +46,7 @@ def compare(
     with closing(Engine.from_settings(settings)) as engine:
         scorer = engine.scorer(model)
         for task in filter(scorer.bundle.tasks.__contains__, TASKS):
-            pair = scorer.analyse(articles[0], task), scorer.analyse(articles[1], task)
+            pair = Reading.of(scorer, articles[0], task), Reading.of(scorer, articles[1], task)
             asked = "hybrid" if (task, method) == ("abstract", "fast") else method
             replies[task] = verdicts(scorer, [pair], Question(task, asked, explain=True))[0]
     typer.echo(json.dumps(replies, indent=2) if as_json else _summary(replies, {"a": a, "b": b}))

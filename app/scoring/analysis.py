@@ -25,7 +25,14 @@ _SHORTEST_TRACKED_SENTENCE = 25  # characters
 _FIXED_BYTES = 1500
 
 WarningCode = Literal[
-    "truncated", "title_only", "short_text", "not_english", "only_boilerplate", RecordWarning
+    "truncated",
+    "title_only",
+    "short_text",
+    "not_english",
+    "only_boilerplate",
+    "only_link",
+    "template",
+    RecordWarning,
 ]
 WARNING_MESSAGES: dict[WarningCode, str] = {
     "truncated": f"only the first {READ_CHARS:,} characters of the text "
@@ -35,6 +42,8 @@ WARNING_MESSAGES: dict[WarningCode, str] = {
     "not_english": "the article does not look like English, the only language that this model reads; "
     "the model `world` reads any",
     "only_boilerplate": "the article has only a generic title or a site's notices, which name no event",
+    "only_link": "the text is only a link, so it was compared as an address",
+    "template": "some of the text is a template that also stands under other titles, and was left out",
     **RECORD_WARNINGS,  # type: ignore[dict-item]
 }
 

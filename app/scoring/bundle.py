@@ -69,6 +69,7 @@ class Bundle:
     version: str
     encoder: EncoderSpec
     tasks: Mapping[Task, TaskModel]
+    format: int = FORMAT_VERSION
 
     def task(self, task: Task) -> TaskModel:
         if task not in self.tasks:
@@ -139,7 +140,7 @@ def _load(folder: Path) -> Bundle:
     tasks = {task: TaskModel.from_files(settings, reader(task)) for task, settings in manifest.tasks.items()}
     # The manifest holds every file's checksum, so its hash covers the whole bundle.
     version = hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()[:16]
-    return Bundle(folder.absolute().name, version, manifest.encoder, tasks)
+    return Bundle(folder.absolute().name, version, manifest.encoder, tasks, manifest.format)
 
 
 def _verified(folder: Path, name: str, manifest: Manifest) -> bytes:

@@ -57,6 +57,7 @@ class Scorer:
         """A lone embedder serves every task."""
         by_task = embedders if isinstance(embedders, Mapping) else dict.fromkeys(bundle.tasks, embedders)
         self.bundle = bundle
+        self.cache = cache
         self._analysers = {
             task: Analyser(model.lexicon, model.vocabulary, by_task[task], cache)
             for task, model in bundle.tasks.items()

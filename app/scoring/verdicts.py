@@ -7,10 +7,10 @@ from typing import Any, Literal
 
 from app.errors import InputError
 from app.records.article import MAX_ARTICLE_CHARS, Article
-from app.scoring.analysis import WARNING_MESSAGES, Analysis
+from app.scoring.analysis import WARNING_MESSAGES
 from app.scoring.coverage import Wording, covers
 from app.scoring.evidence import evidence_for
-from app.scoring.features import AnalysedPair
+from app.scoring.reading import Reading, ReadingPair, are_form_letters, own_parts, recurs, verdict_of_links
 from app.scoring.scorer import Scorer
 from app.tasks import Method, Task
 from app.work import checkpoint
@@ -29,23 +29,33 @@ class Question:
 
 def analyse_pair(
     scorer: Scorer, task: Task, a: object, b: object, max_chars: int = MAX_ARTICLE_CHARS
-) -> AnalysedPair:
+) -> ReadingPair:
     """From two strings or feed records. An InputError names the side at fault."""
-    analyses = []
+    readings = []
     for side, record in (("a", a), ("b", b)):
         try:
-            analyses.append(scorer.analyse(Article.from_record(record, max_chars), task))
+            readings.append(Reading.of(scorer, Article.from_record(record, max_chars), task))
         except InputError as error:
             raise InputError(error.code, f"{side}: {error.detail}") from None
-    return analyses[0], analyses[1]
+    return readings[0], readings[1]
 
 
-def verdicts(scorer: Scorer, pairs: Sequence[AnalysedPair], question: Question) -> list[dict[str, Any]]:
+def verdicts(scorer: Scorer, pairs: Sequence[ReadingPair], question: Question) -> list[dict[str, Any]]:
     if not pairs:
         return []
     task, method = question.task, question.method
     model = scorer.bundle.task(task)
-    scores = scorer.score(pairs, task, method, question.threshold)
+    is_event = task == "granular"
+    # A format-1 bundle keeps its released probabilities, and `paper` the paper's.
+    knows_templates = is_event and method != "paper" and scorer.bundle.format > 1
+    if knows_templates:
+        pairs = [own_parts(*pair) for pair in pairs]
+    scores = scorer.score([(a.analysis, b.analysis) for a, b in pairs], task, method, question.threshold)
+    for row, pair in enumerate(pairs):
+        if is_event and (is_same := verdict_of_links(*pair)) is not None:
+            scores.probability[row] = is_same
+        elif knows_templates and are_form_letters(*pair):
+            scores.probability[row] = 0
     identity = scorer.identity(method)
     tfidf, embedding, interpolated = (
         [None if math.isnan(x) else x for x in scores.features[name].astype(float).round(_DIGITS).tolist()]
@@ -60,7 +70,7 @@ def verdicts(scorer: Scorer, pairs: Sequence[AnalysedPair], question: Question) 
             "probability": probability[row],
             "threshold": scores.threshold,
         }
-        if task == "granular":
+        if is_event:
             redundant = _redundant(*pair) if similar[row] else None
             reply["relation"] = "copy" if redundant else "same_event" if similar[row] else "different"
             reply["redundant"] = redundant
@@ -75,7 +85,7 @@ def verdicts(scorer: Scorer, pairs: Sequence[AnalysedPair], question: Question) 
             "interpolated": interpolated[row],
             "weight": scores.weight,
         }
-        reply["warnings"] = _warnings(pair)
+        reply["warnings"] = _warnings(pair, is_event)
         reply["model"] = identity
         reply["evidence"] = None
         if question.explain:
@@ -85,16 +95,18 @@ def verdicts(scorer: Scorer, pairs: Sequence[AnalysedPair], question: Question) 
     return replies
 
 
-def _redundant(a: Analysis, b: Analysis) -> Redundant | None:
+def _redundant(a: Reading, b: Reading) -> Redundant | None:
+    if recurs(a, b):
+        return None
     one, other = Wording.of(a.content), Wording.of(b.content)
     if covers(other, one):
         return "both" if covers(one, other) else "a"
     return "b" if covers(one, other) else None
 
 
-def _warnings(pair: AnalysedPair) -> list[dict[str, str]]:
+def _warnings(pair: ReadingPair, is_event: bool) -> list[dict[str, str]]:
     return [
         {"code": code, "article": side, "message": WARNING_MESSAGES[code]}
-        for side, analysis in zip("ab", pair, strict=True)
-        for code in analysis.warnings
+        for side, reading in zip("ab", pair, strict=True)
+        for code in (reading.warnings if is_event else reading.analysis.warnings)
     ]

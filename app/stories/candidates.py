@@ -18,7 +18,7 @@ _TEXTS_PER_STEP = 256
 
 def score_candidates(pairs: ScoredPairs, terms: sparse.csr_array) -> None:
     """Scores at most a fixed number of pairs for each article, however many are alike."""
-    count = len(pairs.analyses)
+    count = len(pairs.readings)
     found = Neighbours.joined([term_neighbours(terms, np.arange(count), _RANKS[-1]), _paraphrases(pairs)])
     is_open = np.ones(count, np.bool_)
     for first, end in pairwise(_RANKS):
@@ -33,13 +33,13 @@ def score_candidates(pairs: ScoredPairs, terms: sparse.csr_array) -> None:
 
 def _paraphrases(pairs: ScoredPairs) -> Neighbours:
     """Two headlines can tell one event in different words, which only their embeddings show."""
-    short = np.flatnonzero([analysis.length < _SHORT_TERMS for analysis in pairs.analyses])
+    short = np.flatnonzero([each.analysis.length < _SHORT_TERMS for each in pairs.readings])
     if len(short) < 2:
         return Neighbours.joined([])
     scorer = pairs.judge.scorer
     vectors = np.empty((len(short), scorer.bundle.encoder.dimension), np.float32)
     for start in pairs.track(range(0, len(short), _TEXTS_PER_STEP), "Embedding short articles"):
         step = slice(start, start + _TEXTS_PER_STEP)
-        vectors[step] = scorer.embeddings([pairs.analyses[row] for row in short[step]])
+        vectors[step] = scorer.embeddings([pairs.readings[row].analysis for row in short[step]])
     found = vector_neighbours(vectors, _VECTOR_NEIGHBOURS)
     return Neighbours(short[found.row], short[found.other], found.rank)

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from app.stories.candidates import score_candidates
-from app.stories.copies import reprint_groups
 from app.stories.judge import support_of
 from app.stories.linkage import average_linkage
 from app.stories.neighbours import (
@@ -33,7 +33,7 @@ def cluster(pairs: ScoredPairs, terms: sparse.csr_array) -> Indices:
     The next measures neighbouring pieces by a sample of their pairs and merges again, until nothing changes.
     """
     score_candidates(pairs, terms)
-    labels = reprint_groups(pairs)
+    labels = _reprint_groups(pairs)
     is_new = np.bincount(labels) > 1
     least_mean = int(support_of(pairs.judge.threshold) * _MILLIONTHS)
     for _ in range(_MOST_ROUNDS):
@@ -45,6 +45,13 @@ def cluster(pairs: ScoredPairs, terms: sparse.csr_array) -> Indices:
         if not is_new.any():
             break
     return labels
+
+
+def _reprint_groups(pairs: ScoredPairs) -> Indices:
+    """A number for each text, shared by reprints and their reprints."""
+    left, right = (end[pairs.verdicts["is_reprint"]] for end in pairs.ends)
+    graph = sparse.csr_array((np.ones(len(left)), (left, right)), shape=(len(pairs.readings),) * 2)
+    return np.asarray(connected_components(graph, directed=False)[1], dtype=np.int64)
 
 
 def _scored_totals(pairs: ScoredPairs, labels: Indices) -> sparse.csr_array:

@@ -3,20 +3,19 @@
 import hashlib
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from app.records.article import Article
 from app.scoring.analysis import WarningCode
-from app.scoring.coverage import Wording
-from app.stories.batch import _centrality, _fullest_of_central, _grouped, identical_groups
-from app.stories.clustering import cluster
+from app.scoring.reading import Reading
 from app.stories.judge import Judge, Relation
-from app.stories.links import Link, links_towards
-from app.stories.neighbours import term_matrix
+from app.stories.links import strongest_towards
 from app.stories.originals import originals_of
-from app.stories.pairs import ScoredPairs, Track, untracked
-from app.text.content import content_of
+from app.stories.pairs import Track, untracked
+from app.stories.partition import partition
+from app.stories.templates import without_templates
+from app.stories.twins import in_fixed_order
 
 
 @dataclass(frozen=True)
@@ -55,56 +54,48 @@ def group_articles(
     Raises InputError for an article without words, which `content_of` finds beforehand.
     """
 
-    def by_id(places: Iterable[int]) -> list[int]:
-        return sorted(places, key=lambda place: _natural(ids[place]))
-
-    analyses = [judge.scorer.analyse(articles[each]) for each in track(range(len(articles)), "Analysing")]
-    in_order = by_id(range(len(articles)))
-    found = [([each], each) for each in in_order if analyses[each].is_generic]
+    read = [Reading.of(judge.scorer, articles[each]) for each in track(range(len(articles)), "Analysing")]
+    by_id = sorted(range(len(read)), key=lambda place: _natural(ids[place]))
+    places = in_fixed_order(read, by_id)
+    readings = without_templates([read[place] for place in places])
+    found = partition(judge, readings, track)
     copy_of: dict[int, int] = {}
-    links: dict[int, Link] = {}
-    if twins := identical_groups(analyses, [each for each in in_order if not analyses[each].is_generic]):
-        texts = [analyses[group[0]] for group in twins]
-        pairs, terms = ScoredPairs(judge, texts, track), term_matrix(texts)
-        labels = cluster(pairs, terms)
-        centrality = _centrality(terms, labels)
-        for rows in _grouped(range(len(texts)), labels):
-            central = twins[_fullest_of_central(rows, texts, centrality)][0]
-            members = [article for row in rows for article in twins[row]]
-            if len(members) > 1:
-                members.sort(key=lambda member: member != central)
-                wordings = [Wording.of(content_of(articles[member])) for member in members]
-                copy_of |= {members[copy]: members[kept] for copy, kept in originals_of(wordings).items()}
-            found.append((by_id(members), copy_of.get(central, central)))
-        links = links_towards([representative for _, representative in found], pairs, labels, twins)
-    stories, names = [], Counter[str]()
-    for members, representative in sorted(found, key=lambda story: _natural(ids[story[0][0]])):
-        name = f"{ids[representative]}\0{analyses[representative].content.whole}"
-        names[name] += 1
+    for rows in found.stories:
+        if len(rows) > 1:
+            originals = originals_of([readings[row].wording() for row in rows])
+            copy_of |= {rows[copy]: rows[original] for copy, original in originals.items()}
+    roots = [copy_of.get(rows[0], rows[0]) for rows in found.stories]
+    links = strongest_towards(roots, found.links)
+    rank = {place: rank for rank, place in enumerate(by_id)}
+    ordered = [sorted(rows, key=lambda row: rank[places[row]]) for rows in found.stories]
+    stories, members, names = [], {}, Counter[str]()
+    for rows, root in sorted(zip(ordered, roots, strict=True), key=lambda story: rank[places[story[0][0]]]):
         groups = defaultdict(list)
-        for member in members:
-            groups[copy_of.get(member, member)].append(member)
-        digest = hashlib.sha256(f"{names[name]} {name}".encode()).hexdigest()[:16]
-        stories.append(Story(digest, members, representative, [g for g in groups.values() if len(g) > 1]))
-    story_of = {member: story for story in stories for member in story.articles}
-    return Grouping(
-        stories,
-        [
-            Member(
-                story_of[each],
-                "new"
-                if each == story_of[each].representative
-                else "copy"
-                if each in copy_of
-                else "same_event",
-                copy_of.get(each),
-                links[each].match if each in links else None,
-                links[each].probability if each in links else None,
-                analyses[each].warnings,
+        for row in rows:
+            groups[copy_of.get(row, row)].append(places[row])
+        story = Story(
+            _name(f"{ids[places[root]]}\0{read[places[root]].analysis.content.whole}", names),
+            [places[row] for row in rows],
+            places[root],
+            [group for group in groups.values() if len(group) > 1],
+        )
+        stories.append(story)
+        for row in rows:
+            original, link = copy_of.get(row), links.get(row)
+            members[places[row]] = Member(
+                story,
+                relation="new" if row == root else "same_event" if original is None else "copy",
+                copy_of=None if original is None else places[original],
+                match=places[link.match] if link else None,
+                probability=link.probability if link else None,
+                warnings=readings[row].warnings,
             )
-            for each in range(len(articles))
-        ],
-    )
+    return Grouping(stories, [members[place] for place in range(len(articles))])
+
+
+def _name(representative: str, given: Counter[str]) -> str:
+    given[representative] += 1
+    return hashlib.sha256(f"{given[representative]} {representative}".encode()).hexdigest()[:16]
 
 
 def _natural(article_id: str) -> tuple[float, str]:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from app.scoring.classifier import Doubles
 from app.scoring.features import AnalysedPair
+from app.scoring.reading import ReadingPair, are_form_letters, own_parts, recurs
 from app.scoring.scorer import Scorer
 from app.tasks import Method
 
@@ -38,6 +39,17 @@ class Judge:
         """Raises InputError when the bundle lacks the task or the method."""
         tuned = scorer.threshold("granular", method)
         return cls(scorer, method, tuned if threshold is None else threshold)
+
+    def weigh(self, pairs: Sequence[ReadingPair]) -> NDArray[Any]:
+        """One VERDICT record a pair, with no link made by a template, a form or a title that recurs."""
+        pairs = [own_parts(*pair) for pair in pairs]
+        verdicts = self.compare([(a.analysis, b.analysis) for a, b in pairs])
+        for row in np.flatnonzero(verdicts["probability"] >= self.threshold).tolist():
+            a, b = pairs[row]
+            is_series = verdicts["is_copy"][row] and recurs(a, b)
+            if a.is_generic or b.is_generic or is_series or are_form_letters(a, b):
+                verdicts[row] = 0, False, False
+        return verdicts
 
     def compare(self, pairs: Sequence[AnalysedPair]) -> NDArray[Any]:
         """One VERDICT record a pair."""

@@ -1,4 +1,4 @@
-"""Names, for each article of a batch, the link that holds it in its story."""
+"""The links that hold a batch's stories together."""
 
 import heapq
 from collections import defaultdict
@@ -10,41 +10,43 @@ from app.stories.pairs import ScoredPairs
 
 
 class Link(NamedTuple):
+    article: int
     match: int
     probability: float
 
 
-def links_towards(
-    representatives: Iterable[int], pairs: ScoredPairs, labels: Indices, twins: Sequence[Sequence[int]]
-) -> dict[int, Link]:
-    """The strongest links that join each story into one tree, whose root is its representative."""
+def links_by_words(pairs: ScoredPairs, labels: Indices, twins: Sequence[Sequence[int]]) -> list[Link]:
+    """The links inside each story. A row of `pairs` is the first of a group of twins."""
+    repeated = [row for row, group in enumerate(twins) if len(group) > 1]
+    own = pairs.judge.weigh([(pairs.readings[row],) * 2 for row in repeated])["probability"]
+    links = [
+        Link(twin, twins[row][0], probability)
+        for row, probability in zip(repeated, own.tolist(), strict=True)
+        for twin in twins[row][1:]
+    ]
     left, right = pairs.ends
     kept = pairs.is_link & (labels[left] == labels[right])
-    firsts = [group[0] for group in twins]
-    edges = [
-        (firsts[one], firsts[other], probability)
-        for one, other, probability in zip(
-            left[kept].tolist(),
-            right[kept].tolist(),
-            pairs.verdicts["probability"][kept].tolist(),
-            strict=True,
+    scored = zip(
+        left[kept].tolist(), right[kept].tolist(), pairs.verdicts["probability"][kept].tolist(), strict=True
+    )
+    return links + [Link(twins[one][0], twins[other][0], probability) for one, other, probability in scored]
+
+
+def strongest_towards(roots: Iterable[int], links: Sequence[Link]) -> dict[int, Link]:
+    """For each article but the roots, its link in the strongest tree that joins it to one."""
+    neighbours: dict[int, list[tuple[float, int, Link]]] = defaultdict(list)
+    for order, link in enumerate(links):
+        neighbours[link.match].append((-link.probability, order, link))
+        neighbours[link.article].append(
+            (-link.probability, order, Link(link.match, link.article, link.probability))
         )
-    ]
-    repeated = [row for row, group in enumerate(twins) if len(group) > 1]
-    verdicts = pairs.judge.compare([(pairs.analyses[row],) * 2 for row in repeated])
-    for row, probability in zip(repeated, verdicts["probability"].tolist(), strict=True):
-        edges += [(firsts[row], twin, probability) for twin in twins[row][1:]]
-    neighbours: dict[int, list[tuple[float, int, int, int]]] = defaultdict(list)
-    for order, (one, other, probability) in enumerate(edges):
-        neighbours[one].append((-probability, order, other, one))
-        neighbours[other].append((-probability, order, one, other))
-    links: dict[int, Link] = {}
-    for root in representatives:
+    tree: dict[int, Link] = {}
+    for root in roots:
         frontier = sorted(neighbours.pop(root, []))
         while frontier:
-            weakness, _, article, match = heapq.heappop(frontier)
-            if article in neighbours:
-                links[article] = Link(match, -weakness)
-                for edge in neighbours.pop(article):
-                    heapq.heappush(frontier, edge)
-    return links
+            _, _, link = heapq.heappop(frontier)
+            if link.article in neighbours:
+                tree[link.article] = link
+                for onward in neighbours.pop(link.article):
+                    heapq.heappush(frontier, onward)
+    return tree

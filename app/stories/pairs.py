@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from app.scoring.analysis import Analysis
+from app.scoring.reading import Reading
 from app.stories.judge import VERDICT, Judge
 from app.stories.neighbours import Indices
 
@@ -20,9 +20,9 @@ def untracked(steps: range, description: str) -> Iterable[int]:
 
 
 class ScoredPairs:
-    def __init__(self, judge: Judge, analyses: Sequence[Analysis], track: Track = untracked) -> None:
+    def __init__(self, judge: Judge, readings: Sequence[Reading], track: Track = untracked) -> None:
         self.judge = judge
-        self.analyses = analyses
+        self.readings = readings
         self.track = track
         self._codes: Indices = np.empty(0, np.int64)  # sorted
         self.verdicts = np.empty(0, VERDICT)
@@ -34,19 +34,19 @@ class ScoredPairs:
     @property
     def ends(self) -> tuple[Indices, Indices]:
         """The lower and the higher index of each pair."""
-        return np.divmod(self._codes, len(self.analyses))
+        return np.divmod(self._codes, len(self.readings))
 
     def score(self, left: Indices, right: Indices, purpose: str) -> NDArray[Any]:
         """The verdict on each pair. No pair goes to the scorer twice."""
-        count, analyses = len(self.analyses), self.analyses
+        count, readings = len(self.readings), self.readings
         codes = np.minimum(left, right) * count + np.maximum(left, right)
         distinct = np.unique(codes, return_index=True)[0]  # asking for indices makes numpy sort, not hash
         unseen = distinct[~np.isin(distinct, self._codes, assume_unique=True)]
         verdicts = np.empty(len(unseen), VERDICT)
         for start in self.track(range(0, len(unseen), _PAIRS_PER_STEP), purpose):
             step = slice(start, start + _PAIRS_PER_STEP)
-            pairs = [(analyses[code // count], analyses[code % count]) for code in unseen[step].tolist()]
-            verdicts[step] = self.judge.compare(pairs)
+            pairs = [(readings[code // count], readings[code % count]) for code in unseen[step].tolist()]
+            verdicts[step] = self.judge.weigh(pairs)
         places = self._codes.searchsorted(unseen)
         self._codes = np.insert(self._codes, places, unseen)
         self.verdicts = np.insert(self.verdicts, places, verdicts)

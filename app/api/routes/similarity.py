@@ -12,7 +12,7 @@ from app.api.transport.problems import problems
 from app.api.transport.service import require_key, service_of
 from app.errors import InputError
 from app.records.article import record_id
-from app.scoring.features import AnalysedPair
+from app.scoring.reading import ReadingPair
 from app.scoring.scorer import Scorer
 from app.scoring.verdicts import Question, analyse_pair, verdicts
 from app.tasks import Task
@@ -102,7 +102,7 @@ def _results(
 ) -> list[dict[str, Any]]:
     results: list[dict[str, Any]] = [{"id": None} for _ in items]
     usable: list[dict[str, Any]] = []
-    pairs: list[AnalysedPair] = []
+    pairs: list[ReadingPair] = []
     for item, result in zip(items, results, strict=True):
         try:
             if not isinstance(item, dict):

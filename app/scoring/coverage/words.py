@@ -12,15 +12,15 @@ from app.text.en_v1.wordlists import NUMBERS
 
 Words = tuple[str, ...]
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _PAUSES = frozenset(',;:.!?()[]"“”„«»|–—、。،؛「」【】')
 # Where a script has no spaces, each character is a word.
 _TOKEN = regex.compile(
-    rf"(?:(?<![^\s(])[-−](?=\d))?\d+(?:[.,:]\d+)*|[{_UNSPACED}]\p{{M}}*|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+"
+    rf"(?:(?<![^\s(])[-−](?=\d))?\d+(?:[.,:]\d+)*|[{UNSPACED}]\p{{M}}*|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+"
     rf"|[\p{{Sc}}%&+▲▼↑↓{regex.escape(''.join(sorted(_PAUSES)))}]|(?<= )-+ |(?<=\d)-(?=\p{{Lu}})",
     regex.V1,
 )
-_UNSPACED_CHARACTER = regex.compile(f"[{_UNSPACED}]")
+_UNSPACED_CHARACTER = regex.compile(f"[{UNSPACED}]")
 _INITIALS = regex.compile(r"\b(?:\p{L}\.){2,}")
 _CONTRACTION = regex.compile(r"n['’]t\b", regex.IGNORECASE)
 _SILENT = regex.compile(r"(?<=\p{L})['’](?=\p{L})|[\u064b-\u0652\u0640\u0591-\u05c7\u200c\u200d]")
