@@ -46,10 +46,10 @@ def edited_export(documents: Sequence[Document], stories: list[list[int]], most:
     """The editor mends mistakes in random order, and leaves the rest once `most` are done."""
     rows: list[Row] = [{"id": each.id, "title": each.title, "text": each.text} for each in documents]
     parts: dict[tuple[str, str], list[int]] = defaultdict(list)  # by story and event
-    for story, members in enumerate(stories):
+    for place, members in enumerate(stories):
         for member in members:
-            rows[member].update(story=str(story), corrections=[])
-            parts[str(story), str(documents[member].event)].append(member)
+            rows[member].update(story=str(place), corrections=[])
+            parts[str(place), str(documents[member].event)].append(member)
     homes: dict[str, str] = {}  # each story stands for one event
     for story, event in sorted(parts, key=lambda part: -len(parts[part])):
         if event not in homes and story not in homes.values():

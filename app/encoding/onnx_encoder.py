@@ -1,6 +1,8 @@
 """The CPU back end: ONNX Runtime, as one single-threaded stream a core over one copy of the weights."""
 
+import ctypes
 import json
+import sys
 from collections.abc import Sequence
 
 import numpy as np
@@ -33,6 +35,7 @@ class OnnxEncoder:
         )
         self._model = ExportedModel(export) if export else BertModel(weights, spec.delta)
         self._tokenizer = shared_tokenizer(weights)
+        _return_freed_memory()
 
     def encode(self, texts: Sequence[str], max_tokens: int) -> Vectors:
         ids, mask = self._tokenizer.padded(texts, max_tokens)
@@ -58,3 +61,9 @@ def _published_pooling(weights: Weights) -> Pooling:
         f"the encoder {weights.repository} pools by neither the mean nor the first token; "
         "use --device torch-cpu",
     )
+
+
+def _return_freed_memory() -> None:
+    """Loading passes the weights through copies, whose memory glibc would otherwise keep."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -17,7 +17,7 @@ def adjusted(
     classifier: Classifier,
     features: Features,
     penalty: Doubles,
-    targets: Doubles,
+    labels: NDArray[np.bool_],
     weights: Doubles,
     seed: int,
 ) -> Classifier:
@@ -29,8 +29,8 @@ def adjusted(
     def objective(margins: NDArray[np.float32], _: xgboost.DMatrix) -> tuple[Doubles, Doubles]:
         probability = probability_of(served + scale * (margins - start))
         # A floor under the curvature, or the pairs that it was surest and wrong about would take huge steps.
-        curvature = np.maximum(probability * (1 - probability), 0.1 * np.abs(probability - targets))
-        return weights * scale * (probability - targets), weights * scale**2 * curvature
+        curvature = np.maximum(probability * (1 - probability), 0.1 * np.abs(probability - labels))
+        return weights * scale * (probability - labels), weights * scale**2 * curvature
 
     own = {"monotone_constraints": _directions(classifier, matrix), "nthread": 1, "seed": seed}
     rows = xgboost.DMatrix(matrix, nthread=1)

@@ -48,7 +48,7 @@ class _Rows:
         is_lesson = self.lessons >= 0
         sizes = np.bincount(self.lessons + 1)[self.lessons + 1]
         weights = np.where(is_lesson, _LESSON_WEIGHT / sizes, _UNTOUCHED_WEIGHT) * used
-        return adjusted(classifier, self.features, self.penalty, labels_of(self.pairs) * 1.0, weights, seed)
+        return adjusted(classifier, self.features, self.penalty, labels_of(self.pairs), weights, seed)
 
 
 def learn_from_corrections(
