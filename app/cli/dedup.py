@@ -1,21 +1,18 @@
 """samestory dedup"""
 
 import hashlib
-import json
-import sys
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import ExitStack, closing
-from pathlib import Path
+from contextlib import closing
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from app.cli.file_options import ArticlesArgument, ColumnOption, DayFirstOption, EncodingOption, OutOption
 from app.cli.options import DeviceOption, ModelOption, ModelsOption
 from app.errors import InputError
-from app.files import Record, article_fields, detect_day_first, read_records, write_atomically
-from app.progress import track
-from app.records.article import Article
+from app.files import Row, named_columns, read_articles, write_rows
+from app.progress import say, track
 from app.tasks import Method
 
 if TYPE_CHECKING:
@@ -28,18 +25,13 @@ _UNGROUPED = {"story": None, "relation": None, "representative": None}
 
 
 def dedup(
-    path: Annotated[
-        Path,
-        typer.Argument(metavar="ARTICLES", help="JSON Lines, JSON, CSV, Excel, RSS or Atom, gzipped or not."),
-    ],
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write here, not to standard output.")
-    ] = None,
+    paths: ArticlesArgument,
+    out: OutOption = None,
     method: Annotated[Method, typer.Option(help="What scores a pair.")] = "fast",
     threshold: Annotated[float | None, typer.Option(help="From 0 to 1; replaces the tuned one.")] = None,
-    day_first: Annotated[
-        bool | None, typer.Option("--day-first/--month-first", help="How to read a date such as 01/02/2024.")
-    ] = None,
+    column: ColumnOption = None,
+    day_first: DayFirstOption = None,
+    encoding: EncodingOption = None,
     model: ModelOption = "news",
     models: ModelsOption = None,
     device: DeviceOption = None,
@@ -51,52 +43,46 @@ def dedup(
 
     if threshold is not None and not 0 <= threshold <= 1:
         raise InputError("invalid_option", "--threshold must be from 0 to 1")
-    if out and out.is_dir():
-        raise InputError("unwritable_file", f"cannot write {out}: it is a folder")
     settings = read_settings(models=models, device=device, cache_bytes=_CACHE_BYTES)
-    records = list(read_records(path))
-    day_first = _date_order(records, path) if day_first is None else day_first
-    with ExitStack() as stack:
-        # Opened before the work, so that a wrong path does not come to light after minutes.
-        output = stack.enter_context(write_atomically(out)).buffer if out else sys.stdout.buffer
-        engine = stack.enter_context(closing(Engine.from_settings(settings)))
-        judge = Judge.of(engine.scorer(model), method, threshold)
-        ids, analyses, outcomes = _analysed(judge, records, day_first, settings.max_article_chars, path)
-        if records and not analyses:
-            raise InputError("no_articles", f"{path} has no usable article")
-        outcomes |= _grouped(judge, ids, analyses)
-        for row, record in enumerate(records):
-            line = json.dumps(_with_outcome(record.fields, outcomes[row]), ensure_ascii=False)
-            # A lone surrogate comes out as `\udXXX`, which is also its JSON spelling.
-            output.write(line.encode(errors="backslashreplace") + b"\n")
-        output.flush()
+    named, max_chars = named_columns(column or ()), settings.max_article_chars
+    # Opened before the work, so that a wrong path does not come to light after minutes.
+    with write_rows(out) as write:
+        with read_articles(
+            paths, named, day_first=day_first, encoding=encoding, max_chars=max_chars, output=out
+        ) as reading:
+            rows = list(reading)
+        if rows:
+            say(reading.columns.describe())
+        with closing(Engine.from_settings(settings)) as engine:
+            judge = Judge.of(engine.scorer(model), method, threshold)
+            ids, analyses, outcomes = _analysed(judge, rows)
+            if rows and not analyses:
+                raise InputError(
+                    "no_articles",
+                    f"{rows[0].file} has no usable article; name its columns with --column title=NAME",
+                )
+            outcomes |= _grouped(judge, ids, analyses)
+        for place, row in enumerate(rows):
+            write(_with_outcome(row.fields, outcomes[place]))
     _summarise(list(analyses.values()), Counter(outcome["relation"] for outcome in outcomes.values()))
 
 
-def _date_order(records: Sequence[Record], path: Path) -> bool | None:
-    try:
-        return detect_day_first(records)
-    except InputError as error:
-        raise InputError(error.code, f"{path}: {error.detail}") from None
-
-
 def _analysed(
-    judge: "Judge", records: Sequence[Record], day_first: bool | None, max_chars: int, path: Path
+    judge: "Judge", rows: Sequence[Row]
 ) -> tuple[list[str], dict[int, "Analysis"], dict[int, dict[str, Any]]]:
     """The usable rows' ids and analyses, and the outcome of each other row."""
     ids, analyses, failures = [], {}, {}
-    for row in track(range(len(records)), "Reading articles"):
+    for place, row in enumerate(track(rows, "Reading articles")):
         try:
-            article = Article.from_record(article_fields(records[row], day_first), max_chars)
-            analyses[row] = judge.scorer.analyse(article)
-            ids.append(article.id)
+            analyses[place] = judge.scorer.analyse(row.article_or_raise())
+            ids.append(row.article_or_raise().id)
         except InputError as error:
-            line = records[row].line
-            print(f"{path}: line {line}: {error.detail}", file=sys.stderr)
-            failures[row] = _UNGROUPED | {"error": {"code": error.code, "detail": error.detail, "line": line}}
+            say(f"{row.file}: line {row.line}: {error.detail}")
+            failure = {"code": error.code, "detail": error.detail, "line": row.line, "file": row.file}
+            failures[place] = _UNGROUPED | {"error": failure}
     given = [each for each in ids if each is not None]
     if given and len(given) < len(ids):
-        print("not every article has an id, so `representative` is a position from 0", file=sys.stderr)
+        say("not every article has an id, so `representative` is a position from 0")
     return given if len(given) == len(ids) else list(map(str, analyses)), analyses, failures
 
 

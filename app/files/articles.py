@@ -1,103 +1,180 @@
-"""A record's columns under the names and spellings that `Article.from_record` reads."""
+"""Files as articles: the one way in for commands and routes."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any, cast
 
 from app.errors import InputError
-from app.files.dates import proves_day_first, standard_date
-from app.files.record import Record, column_key
-from app.files.tables import is_blank
-from app.records.names import ID_FIELDS, TEXT_FIELDS, TITLE_FIELDS
+from app.files.cells import is_export
+from app.files.choice import ColumnChoice
+from app.files.date_order import detect_day_first
+from app.files.folders import files_in
+from app.files.reader import ARTICLE_COLUMNS, records_of
+from app.files.record import Record
+from app.files.source import Source, name_of, rereadable
+from app.records.article import MAX_ARTICLE_CHARS, Article
+from app.records.fields import Fields, without_envelope
+from app.records.names import column_key, column_keys
+from app.records.numeric_dates import has_year_last
 
-DATE_FIELDS = ("published", "published_at", "publishedAt", "date_published", "date_publish", "date")
-
-# Names that files use and the API does not. Each counts only when the API's own names are blank.
-_OTHER_NAMES = {
-    TITLE_FIELDS: ("article_title", "heading"),
-    TEXT_FIELDS: ("article", "article_text", "full_text", "body_text", "short_description", "abstract"),
-    ID_FIELDS: ("article_id",),
-    DATE_FIELDS: (
-        "pub_date", "publish_date", "published_date", "publication_date", "published_on", "timestamp",
-        "datetime", "created_at", "updated",
-    ),
-}  # fmt: skip
-ARTICLE_COLUMNS = tuple(name for usual, other in _OTHER_NAMES.items() for name in usual + other)
-TITLE_COLUMNS, TEXT_COLUMNS, ID_COLUMNS, DATE_COLUMNS = (
-    usual + other for usual, other in _OTHER_NAMES.items()
-)
-
-_MISSING = frozenset(
-    {"na", "n/a", "nan", "nat", "null", "none", "\\n", "-", "#n/a", "#ref!", "#value!", "#name?", "#div/0!"}
-)
+_ROWS_TO_FIND_A_COLUMN = 1000
+_NOT_ARTICLES = ("no_header", "unknown_format")
 
 
-def is_missing(value: object) -> bool:
-    """Blank, or one of the words that databases, R and spreadsheets write for a blank."""
-    return is_blank(value) or (
-        isinstance(value, str) and len(value) < 9 and value.strip().lower() in _MISSING
-    )
+@dataclass(frozen=True, slots=True)
+class Row:
+    """Has either an article or an error."""
+
+    file: str
+    line: int
+    fields: dict[str, Any]  # the user's own columns, as JSON values
+    article: Article | None = None
+    error: InputError | None = None
+
+    def article_or_raise(self) -> Article:
+        if self.article is None:
+            raise cast(InputError, self.error)
+        return self.article
+
+    @property
+    def is_export(self) -> bool:
+        """From a collection's export, so its title and text are plain text already."""
+        return is_export(self.fields)
 
 
-def article_fields(record: Record, day_first: bool | None = None) -> dict[str, Any]:
-    """Raises InputError for a faulty record, and for a date that needs `day_first`."""
-    if record.error:
-        raise InputError("invalid_record", record.error)
-    cells = filled_cells(record.fields)
-    fields: dict[str, Any] = {}
-    for usual, other in _OTHER_NAMES.items():
-        found = {name: cells[key] for name in usual if (key := column_key(name)) in cells}
-        if not found and (value := first_cell(cells, other)) is not None:
-            found = {usual[0]: value}
-        for name, value in found.items():
-            fields[name] = standard_date(value, day_first) if usual is DATE_FIELDS else cell_text(value)
-    return fields
+@contextmanager
+def read_articles(
+    files: Iterable[Path | Source],
+    columns: Mapping[str, str] | None = None,
+    *,
+    day_first: bool | None = None,
+    encoding: str | None = None,
+    max_chars: int = MAX_ARTICLE_CHARS,
+    output: Path | None = None,
+) -> Iterator["Reading"]:
+    """A path may be a folder, or `-` for standard input. `columns` names a field's column by hand.
 
-
-def detect_day_first(records: Iterable[Record], columns: Iterable[str] = DATE_COLUMNS) -> bool | None:
-    """Whether the file's dates put the day first; None if it does not matter.
-
-    Raises InputError, with the line, if the dates contradict each other or leave it open.
+    `output` is left out of folders. A faulty file raises InputError, here or when its turn comes.
     """
-    names = tuple(columns)
-    dates = [
-        (record.line, value)
-        for record in records
-        for cells in [filled_cells(record.fields)]
-        for name in names
-        if isinstance(value := cells.get(column_key(name)), str)
-    ]
-    proofs = {proves_day_first(value): (line, value) for line, value in reversed(dates)}
-    if True in proofs and False in proofs:
-        raise InputError(
-            "ambiguous_date",
-            "line {}: the date {} has its day first, but on line {} the date {} has its month first; "
-            "write them one way".format(*proofs[True], *proofs[False]),
+    _check_encoding(encoding)
+    with ExitStack() as stack:
+        sources: list[tuple[Source, bool]] = []
+        for file in files:
+            if isinstance(file, Source):
+                sources.append((replace(file, encoding=encoding), False))
+            elif file.is_dir():
+                sources += [
+                    (Source(str(each), each, encoding=encoding), True) for each in files_in(file, output)
+                ]
+            else:
+                source = Source(name_of(file), stack.enter_context(rereadable(file)), encoding=encoding)
+                with source.open():  # a misspelt last path must not come to light after hours
+                    sources.append((source, False))
+        yield Reading(sources, ColumnChoice(columns or {}), day_first, max_chars)
+
+
+class Reading:
+    """Iterates over the rows as a stream. Afterwards, `columns` tells which was taken for what."""
+
+    def __init__(
+        self,
+        sources: list[tuple[Source, bool]],
+        columns: ColumnChoice,
+        day_first: bool | None,
+        max_chars: int,
+    ) -> None:
+        """With each source comes whether it was only found in a folder."""
+        self.columns = columns
+        self._sources, self._day_first, self._max_chars = sources, day_first, max_chars
+        self._expected = column_keys([*ARTICLE_COLUMNS, *columns.named.values()])
+        self._check_named_columns()
+
+    def __iter__(self) -> Iterator[Row]:
+        for source, is_found in self._sources:
+            try:
+                yield from self._rows(source)
+            except InputError as error:
+                if not (is_found and error.code in _NOT_ARTICLES):
+                    raise
+                source.notes(f"not reading {error.detail}")
+
+    def _rows(self, source: Source) -> Iterator[Row]:
+        day_first, is_settled = self._day_first, self._day_first is not None
+        for record in records_of(source, self._expected):
+            if record.error:
+                yield Row(
+                    source.name, record.line, record.fields, error=InputError("invalid_record", record.error)
+                )
+                continue
+            cells, names = self.columns.cells(record)
+            # Only a file with dates such as 01/02/2025 is read twice.
+            if not is_settled and any(
+                has_year_last(cells[name]) for name in names["published"] + names["updated"]
+            ):
+                day_first, is_settled = self._date_order(source), True
+            fields = Fields(cells, names, day_first)
+            try:
+                row = Row(source.name, record.line, record.fields, self._article(fields, record))
+            except InputError as error:
+                row = Row(source.name, record.line, record.fields, error=error.with_traceback(None))
+            self.columns.count(record, fields)
+            yield row
+
+    def _article(self, fields: Fields, record: Record) -> Article:
+        article = Article.from_fields(fields, self._max_chars)
+        if record.feed is None:
+            return article
+        feed = Article.from_record(dict(record.feed))
+        if feed.source and (article.source_is_host or not article.source):
+            article = replace(article, source=feed.source, source_is_host=False)
+        return replace(
+            article, language=article.language or feed.language, id_is_guid=fields.taken.get("id") == "id"
         )
-    if True in proofs or False in proofs:
-        return True in proofs
-    for line, value in dates:
+
+    def _quietly(self, source: Source) -> Iterator[Record]:
+        yield from records_of(replace(source, notes=lambda note: None), self._expected)
+
+    def _date_order(self, source: Source) -> bool | None:
+        def dates() -> Iterator[tuple[int, object]]:
+            for record in self._quietly(source):
+                cells, names = self.columns.cells(record)
+                yield from ((record.line, cells[name]) for name in names["published"] + names["updated"])
+
         try:
-            standard_date(value)
+            return detect_day_first(dates())
         except InputError as error:
-            raise InputError(error.code, f"line {line}: {error.detail}") from None
-    return None
+            if error.code != "ambiguous_date":
+                raise
+            raise InputError(error.code, f"{source.name}: {error.detail}") from None
+
+    def _check_named_columns(self) -> None:
+        missing = {column_key(name): name for name in self.columns.named.values()}
+        seen: dict[str, None] = {}
+        for source, is_found in self._sources:
+            try:
+                for record in islice(self._quietly(source), _ROWS_TO_FIND_A_COLUMN * bool(missing)):
+                    for name in without_envelope(record.fields):
+                        missing.pop(column_key(name), None)
+                        seen[name] = None
+                    if not missing:
+                        return
+            except InputError as error:
+                if not (is_found and error.code in _NOT_ARTICLES):
+                    raise
+        if missing and seen:
+            names = ", ".join(f"`{' '.join(name[:40].split())}`" for name in islice(seen, 20))
+            raise InputError(
+                "missing_column", f"no column is named `{next(iter(missing.values()))}` among {names}"
+            )
 
 
-def filled_cells(fields: Mapping[str, Any]) -> dict[str, Any]:
-    """The values that are not missing, by `column_key`."""
-    return {
-        column_key(name): value for name, value in reversed(list(fields.items())) if not is_missing(value)
-    }
-
-
-def first_cell(cells: Mapping[str, Any], names: Iterable[str]) -> Any:
-    return next((cells[key] for key in map(column_key, names) if key in cells), None)
-
-
-def cell_text(value: Any) -> Any:
-    """Spreadsheets turn a title such as 1984 into a number, and an id such as 7 into 7.0."""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        return str(value)
-    return value.strip() if isinstance(value, str) else value
+def _check_encoding(encoding: str | None) -> None:
+    try:
+        "a".encode(encoding or "utf-8")
+    except (LookupError, ValueError):
+        raise InputError(
+            "invalid_option", "the encoding is unknown; name one such as utf-8 or cp1250"
+        ) from None

@@ -1,19 +1,24 @@
-"""From a path to text, whatever compressed and encoded it."""
+"""From bytes to text, a line at a time."""
 
-import codecs
-import gzip
+import io
 import re
-import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import BinaryIO
+
+import chardet
 
 from app.errors import InputError
+from app.files.source import MEBIBYTE, Source, first_bytes, name_of, rereadable
+from app.work import checkpoint
 
-_GZIP = b"\x1f\x8b"
-# UTF-32 comes first, because its little-endian mark starts with that of UTF-16.
-_BYTE_ORDER_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-)
+_SAMPLE_BYTES = 8 * MEBIBYTE
+_PIECE_CHARS = MEBIBYTE
+# One single-byte code page only: the detector would take the é of a lone "Café" for Greek or Cyrillic.
+_ENCODINGS = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be",
+    "cp1252", "cp932", "cp949", "gb18030", "big5hkscs",
+)  # fmt: skip
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
     b"PK\x03\x04": "a zip archive or an Office file",
@@ -23,76 +28,72 @@ _OTHER_FORMATS = {
     b"\xfd7zXZ": "compressed with xz",
     b"\x28\xb5\x2f\xfd": "compressed with zstd",
     b"BZh91AY": "compressed with bzip2",
+    b"\x1f\x8b": "gzipped twice",
 }
-_SAMPLE_BYTES = 4096
-_STRAY_BYTES = re.compile("[\udc80-\udcff]+")
-# Western text has a few accents and quotes in a row; other scripts have whole words of high bytes.
-_LONGEST_WESTERN_RUN = 4
-# Five bytes have no character in Windows-1252; they keep their Latin-1 meaning.
-_WINDOWS_1252 = {
-    0xDC00 + byte: bytes([byte]).decode("cp1252", errors="ignore") or chr(byte) for byte in range(0x80, 0x100)
-}
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def read_text(path: Path) -> str:
     """The file's text with `\\n` line ends. Raises InputError."""
-    return decode(read_bytes(path), path)
+    with rereadable(path) as content, (source := Source(name_of(path), content)).open() as stream:
+        return whole_text(pieces_of(stream, source), source)
 
 
-def read_bytes(path: Path) -> bytes:
+def pieces_of(stream: BinaryIO, source: Source) -> Iterator[str]:
+    """Each line with its `\\n`; a very long line comes in several pieces. Raises InputError."""
+    encoding = _encoding_of(first_bytes(stream, _SAMPLE_BYTES), source)
+    text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
+    line, size, limit = 1, 0, source.limits.file_chars
+    advice = f"the text is not {encoding.upper()}; save the file as UTF-8, or name its encoding"
     try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise InputError("unreadable_file", f"cannot read {path}: {error.strerror}") from None
-    if not data.startswith(_GZIP):
-        return data
-    try:
-        return gzip.decompress(data)
-    except (OSError, EOFError, zlib.error):
-        raise InputError("unreadable_file", f"{path} is a damaged or incomplete gzip file") from None
+        while piece := text.readline(_PIECE_CHARS):
+            checkpoint()
+            if not piece.isascii() and _UNDECODED.search(piece):
+                raise source.error("unknown_encoding", advice, line)
+            if limit and (size := size + len(piece)) > limit:
+                raise source.too_large("the text", limit, "characters")
+            line += piece.endswith("\n")
+            # Joined files have a mark at the start of each part, and DOS `copy` ends them with Ctrl-Z.
+            yield piece.lstrip("\ufeff").removesuffix("\x1a")
+    except UnicodeError:
+        raise source.error("unknown_encoding", advice) from None
 
 
-def decode(data: bytes, path: Path) -> str:
+def lines_of(pieces: Iterable[str], most_chars: int, source: Source) -> Iterator[str]:
+    """Whole lines. Raises InputError."""
+    parts: list[str] = []
+    number = 1
+    for piece in pieces:
+        parts.append(piece)
+        if sum(map(len, parts)) > most_chars:
+            raise source.too_large("the line", most_chars, "characters", number)
+        if piece.endswith("\n"):
+            yield "".join(parts)
+            parts, number = [], number + 1
+    if parts:
+        yield "".join(parts)
+
+
+def whole_text(pieces: Iterable[str], source: Source) -> str:
+    text = io.StringIO()
+    for piece in pieces:
+        text.write(piece)
+        if text.tell() > source.limits.whole_chars:
+            raise source.too_large("the text", source.limits.whole_chars, "characters")
+    return text.getvalue()
+
+
+def _encoding_of(sample: bytes, source: Source) -> str:
     for signature, kind in _OTHER_FORMATS.items():
-        if data.startswith(signature):
-            raise InputError("unknown_format", f"{path} is {kind}; save it as UTF-8 text")
-    if encoding := _wide_encoding(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            raise InputError("unknown_encoding", f"{path} is damaged or incomplete {encoding}") from None
-    else:
-        text = _decode_narrow(data, path)
-    if text.count("\0", 0, _SAMPLE_BYTES) > _SAMPLE_BYTES // 512:
-        raise InputError("unknown_format", f"{path} is not a text file")
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    # Joined files have a mark at the start of each part, and DOS `copy` ends them with Ctrl-Z.
-    return text.replace("\n\ufeff", "\n").lstrip("\ufeff").removesuffix("\x1a")
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for marks, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(marks):
-            return encoding
-    # Without a mark, UTF-16 shows in the zero byte beside each Latin letter.
-    sample = data[:_SAMPLE_BYTES]
-    even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    if max(even, odd) > len(sample) / 4 > 10 * min(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
-
-
-def _decode_narrow(data: bytes, path: Path) -> str:
-    """UTF-8, with any other byte read as Windows-1252, so that a file mixing the two works too."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        text = data.decode(errors="surrogateescape")
-    for run in _STRAY_BYTES.finditer(text):
-        if len(set(run[0])) > _LONGEST_WESTERN_RUN:
-            line = text.count("\n", 0, run.start()) + 1
-            raise InputError(
-                "unknown_encoding",
-                f"{path}, line {line}: the text is not UTF-8, UTF-16 or Windows-1252; save the file as UTF-8",
-            )
-    return text.translate(_WINDOWS_1252)
+        if sample.startswith(signature):
+            raise InputError("unknown_format", f"{source.name} is {kind}; save it as UTF-8 text")
+    if source.encoding:
+        return source.encoding
+    candidates = None if sample.startswith(b"<?xml") else _ENCODINGS  # XML may declare any
+    found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=candidates, compat_names=False)
+    encoding = "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
+    if not encoding.startswith("utf"):
+        source.note(
+            f"the text is not Unicode, and is read as {encoding}; if that is wrong, name its encoding"
+        )
+    return encoding

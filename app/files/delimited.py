@@ -1,66 +1,100 @@
-"""CSV and TSV."""
+"""CSV and TSV. A stray quote costs its own line, never the lines that it would swallow."""
 
 import csv
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from pathlib import Path
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 
+from app.files.cells import unguarded
 from app.files.record import Record
-from app.files.tables import HEADER_SEARCH_ROWS, Row, header_score, table_records
+from app.files.source import MEBIBYTE, Source
+from app.files.tables import HEADER_SEARCH_ROWS, MAX_COLUMNS, Cells, header_score, table_records
+from app.records.names import NAMES, column_key, column_keys
 
 _SEPARATORS = (",", "\t", ";", "|")
 _LONGEST_CELL = 2**31 - 1
+_MOST_LINES_IN_A_ROW = 100_000
+_TITLES = column_keys(NAMES["title"])
+_THOUSANDS = re.compile(r"\d,\d{3}(?!\d)")
+_NOT_CLOSED = 'a quote is not closed; write a quote inside a quoted cell as ""'
 
 
-def delimited_records(text: str, expected: frozenset[str], path: Path) -> Iterator[Record]:
+def delimited_records(lines: Iterator[str], expected: frozenset[str], source: Source) -> Iterator[Record]:
     csv.field_size_limit(_LONGEST_CELL)
-    # Not splitlines, which also breaks at form feeds and Unicode separators inside a text.
-    lines = [f"{line}\n" for line in text.split("\n")]
-    separator = max(_SEPARATORS, key=lambda separator: _best_header(lines, separator, expected))
-    rows = list(_quoted_rows(lines, separator))
-    if separator == "\t" and _has_literal_quotes(lines, rows):
-        rows = [Row(number, line[:-1].split("\t")) for number, line in enumerate(lines, 1)]
-    return table_records(rows, expected, path)
+    top, size = [], 0
+    for line in lines:
+        top.append(line)
+        if (size := size + len(line)) > MEBIBYTE // 8:
+            break
+    headers = {each: _best_header(_rows(top, each, (), source), expected) for each in _SEPARATORS}
+    separator = max(headers, key=lambda each: header_score(headers[each], expected))
+    rows = _rows(chain(top, lines), separator, headers[separator].values, source)
+    return table_records((_checked(row, source) for row in rows), expected, source)
 
 
-def _best_header(lines: Sequence[str], separator: str, expected: frozenset[str]) -> tuple[int, int]:
-    rows = (row for row in _quoted_rows(lines, separator) if not row.is_empty)
-    return max((header_score(row, expected) for row in islice(rows, HEADER_SEARCH_ROWS)), default=(0, 0))
+def _best_header(rows: Iterable[Cells], expected: frozenset[str]) -> Cells:
+    top = islice((row for row in rows if not row.is_empty), HEADER_SEARCH_ROWS)
+    narrow = (row for row in top if len(row.values) <= MAX_COLUMNS)
+    return max(narrow, key=lambda row: header_score(row, expected), default=Cells(1, []))
 
 
-def _quoted_rows(lines: Sequence[str], separator: str) -> Iterator[Row]:
-    """A stray quote costs its own line, never the lines that it would swallow."""
-    start = 0
-    while start < len(lines):
-        remaining = (lines[index] for index in range(start, len(lines)))
-        reader = csv.reader(remaining, delimiter=separator, skipinitialspace=True, strict=True)
-        first = start
+def _checked(row: Cells, source: Source) -> Cells:
+    if len(row.values) > MAX_COLUMNS:
+        raise source.too_large("the row", MAX_COLUMNS, "cells", row.line)
+    return row._replace(values=list(map(unguarded, row.values)))
+
+
+def _rows(lines: Iterable[str], separator: str, header: Sequence[str], source: Source) -> Iterator[Cells]:
+    unread, again = iter(lines), deque[str]()
+    taken: list[str] = []
+
+    def take() -> Iterator[str]:
+        size = 0
+        while size <= source.limits.row_chars and len(taken) < _MOST_LINES_IN_A_ROW:
+            if (line := again.popleft() if again else next(unread, None)) is None:
+                return
+            taken.append(line)
+            size += len(line)
+            yield line
+
+    number = 1
+    while True:
+        taken.clear()
         try:
-            for cells in reader:
-                yield Row(start + 1, cells)
-                start = first + reader.line_num
+            cells = next(csv.reader(take(), delimiter=separator, skipinitialspace=True, strict=True), None)
         except csv.Error:
-            yield _badly_quoted_row(start + 1, lines[start], separator)
-            start += 1
+            cells = None
+        if not taken:
+            return
+        if cells is None or (len(taken) > 1 and _are_rows(taken, separator, header)):
+            yield _badly_quoted_row(number, taken[0], separator, len(header))
+            again.extendleft(reversed(taken[1:]))
+            number += 1
+        else:
+            yield Cells(number, cells)
+            number += len(taken)
 
 
-def _badly_quoted_row(number: int, line: str, separator: str) -> Row:
+def _are_rows(lines: Sequence[str], separator: str, header: Sequence[str]) -> bool:
+    """Whether the lines between two quotes are each a row, and not the paragraphs of one cell."""
+    if len(header) < 2:
+        return len(header) == 1 and column_key(header[0]) in _TITLES
+    if separator == "," and len(header) == 2:
+        lines = [_THOUSANDS.sub("", line) for line in lines]
+    # In prose, a space follows a comma or a semicolon.
+    breaks = re.compile(re.escape(separator) + ("" if separator == "\t" else r"(?![ \xa0\"”’']\s|[ \xa0])"))
+    first, *others = (len(breaks.findall(line)) + 1 for line in lines if line.strip())
+    return first >= len(header) and all(count == len(header) for count in others)
+
+
+def _badly_quoted_row(number: int, line: str, separator: str, width: int) -> Cells:
+    # Databases and scripts write TSV without quoting, and then a quote is just a character.
+    if separator == "\t" and line.count("\t") + 1 == width > 1:
+        return Cells(number, line.removesuffix("\n").split("\t"))
     if line.count('"') % 2:
-        return Row(number, [], 'a quote is not closed; write a quote inside a quoted cell as ""')
+        return Cells(number, [], _NOT_CLOSED)
     # Balanced quotes with text after them, as in `"No," she said`, or padding before the separator.
-    return Row(number, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
-
-
-def _has_literal_quotes(lines: Sequence[str], rows: Sequence[Row]) -> bool:
-    """Databases and scripts write TSV without quoting, and then a quote is just a character."""
-    filled = [line for line in lines if line.strip()]
-    if len({line.count("\t") for line in filled}) != 1:
-        return False
-    if len(filled) != sum(not row.is_empty for row in rows):
-        return True
-    cells = (cell for line in filled if '"' in line for cell in line[:-1].split("\t"))
-    return any(cell.startswith('"') and not _is_quoted(cell.rstrip()) for cell in cells)
-
-
-def _is_quoted(cell: str) -> bool:
-    return len(cell) > 1 and cell.endswith('"') and '"' not in cell[1:-1].replace('""', "")
+    return Cells(
+        number, next(csv.reader([line.removesuffix("\n")], delimiter=separator, skipinitialspace=True))
+    )

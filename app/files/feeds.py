@@ -1,55 +1,80 @@
 """RSS and Atom."""
 
+import html
 import io
-import logging
 import re
 from collections.abc import Iterator, Mapping
-from pathlib import Path
+from html.entities import html5
 from typing import Any
 
 import feedparser
 
 from app.errors import InputError
 from app.files.record import Record
+from app.files.source import Source
 
-_ENTRY_OR_ASIDE = re.compile(rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<(item|entry)[\s>/]", re.DOTALL)
-_DECLARED_ENCODING = re.compile(rb"<\?xml[^>]*encoding=[\"'](?!utf|us-ascii|iso-8859-1\b)", re.IGNORECASE)
+_ASIDE = r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)"
+_ENTRY = re.compile(rf"{_ASIDE}|<(item|entry)[\s>/]", re.DOTALL)
+_AMPERSAND = re.compile(
+    rf"{_ASIDE}|(?P<numbers>(?:&#(?:\d{{1,10}}|[xX][0-9a-fA-F]{{1,8}});)++)|&(?P<name>\w{{1,32}};)?",
+    re.DOTALL,
+)
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_WINDOWS_1252 = {code: html.unescape(f"&#{code};") for code in range(0x80, 0xA0)}  # as browsers read them
+_XML_ENTITIES = frozenset({"amp;", "lt;", "gt;", "quot;", "apos;"})
 _PARSER_FIELDS = ("_detail", "_parsed", "guidislink")
 
-log = logging.getLogger(__name__)
 
-
-def declares_legacy_encoding(data: bytes) -> bool:
-    """Such XML is decoded by the feed parser, which knows every encoding by name."""
-    return _DECLARED_ENCODING.match(data) is not None
-
-
-def feed_records(data: bytes, path: Path) -> Iterator[Record]:
-    """`data` is UTF-8 unless it `declares_legacy_encoding`."""
-    headers = {} if declares_legacy_encoding(data) else {"content-type": "application/xml; charset=utf-8"}
-    xml = data.lstrip()
+def feed_records(text: str, source: Source) -> Iterator[Record]:
+    if text.count("<") + text.count("&") // 4 > source.limits.values:
+        raise source.too_large("the feed", source.limits.values, "tags")
+    xml = _AMPERSAND.sub(_well_formed, _NOT_XML.sub(" ", text)).lstrip()
     # Given a stream, feedparser never mistakes the content for an address to fetch.
-    feed = feedparser.parse(
-        io.BytesIO(xml), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
-    )
+    try:
+        feed = feedparser.parse(
+            io.BytesIO(xml.encode()),
+            response_headers={"content-type": "application/xml; charset=utf-8"},
+            sanitize_html=False,
+            resolve_relative_uris=False,
+        )
+    # feedparser lets through whatever its handlers raise on odd markup.
+    except Exception as error:
+        raise InputError("unknown_format", f"{source.name} is not a readable RSS or Atom feed") from error
     if not feed.entries and not feed.get("version"):
-        raise InputError("unknown_format", f"{path} is XML or HTML, but not an RSS or Atom feed")
+        raise InputError("unknown_format", f"{source.name} is XML or HTML, but not an RSS or Atom feed")
     if hasattr(fault := feed.get("bozo_exception"), "getLineNumber"):
         # The parser does not see leading blank lines, and adds a declaration where there is none.
-        line = fault.getLineNumber() + data.count(b"\n") - xml.count(b"\n") - (not xml.startswith(b"<?xml"))
-        log.warning("%s, line %d: the XML is malformed (%s); reading on", path, line, fault.getMessage())
-    lines = list(_entry_lines(data))
+        line = fault.getLineNumber() + text.count("\n") - xml.count("\n") - (not xml.startswith("<?xml"))
+        source.note(f"the XML is malformed ({fault.getMessage()}); reading on", line)
+    lines = list(_entry_lines(text))
+    about = {"source": feed.feed.get("title"), "language": feed.feed.get("language")}
     for index, entry in enumerate(feed.entries):
-        yield Record(lines[index] if index < len(lines) else 1, _fields(entry))
+        yield Record(lines[index] if index < len(lines) else 1, _fields(entry), feed=about)
     for line in lines[len(feed.entries) :]:
         yield Record(line, {}, "the entry is not readable XML")
 
 
-def _entry_lines(data: bytes) -> Iterator[int]:
+def _well_formed(match: re.Match[str]) -> str:
+    """Feeds write ampersands as HTML allows. One such would send the whole feed to a sloppier parser."""
+    # A feed's own entities stay as text, since they could expand a small file to any size.
+    if match[0].startswith("<") or match["name"] in _XML_ENTITIES:
+        return match[0]
+    if match["numbers"]:
+        codes = (int(each.lstrip("xX"), 10 if each.isdigit() else 16) for each in match[0][2:-1].split(";&#"))
+        halves = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
+        characters = (
+            halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_WINDOWS_1252)
+        )
+    elif not (characters := html5.get(match["name"] or "", "")):
+        return f"&amp;{match['name'] or ''}"
+    return "".join(f"&#{ord(each)};" for each in _NOT_XML.sub(" ", characters))
+
+
+def _entry_lines(text: str) -> Iterator[int]:
     line, position = 1, 0
-    for match in _ENTRY_OR_ASIDE.finditer(data):
+    for match in _ENTRY.finditer(text):
         if match[1]:
-            line += data.count(b"\n", position, match.start())
+            line += text.count("\n", position, match.start())
             position = match.start()
             yield line
 

@@ -1,145 +1,164 @@
-"""JSON and JSON Lines: records, arrays of them, and the pages that APIs wrap them in."""
+"""JSON and JSON Lines. An array at the top is read an item at a time; any other value is read whole."""
 
 import json
-import math
 import re
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from app.errors import InputError
-from app.files.record import Record, column_key, column_keys
+from app.files.cells import DECODER
+from app.files.json_shapes import Route, items_of, table_of
+from app.files.record import Record
+from app.files.source import Source
 
-_PAGE_KEYS = column_keys(("items", "articles", "entries", "pairs", "data", "results", "records", "rows"))
-# A feed has these itself, so they do not make it an article.
-_FEED_KEYS = column_keys(
-    ("title", "description", "summary", "id", "url", "link", "date", "published", "updated")
-)
-_DEEPEST_PAGE = 3
 _SPACE = re.compile(r"\s*")
 _PUNCTUATION = re.compile(r"[\s,:]*")
+_LEAST_READ_CHARS = 1 << 16
+_LONGEST_WORD = 10  # `-Infinity`, cut by the end of what has been read
 
 
-def _finite(number: str) -> float | None:
-    """Python and pandas write a missing value as NaN, which JSON output cannot hold."""
-    return value if math.isfinite(value := float(number)) else None
-
-
-_DECODER = json.JSONDecoder(parse_constant=_finite, parse_float=_finite, strict=False)
-
-
-def json_records(text: str, expected: frozenset[str], path: Path) -> Iterator[Record]:
-    if _is_one_value_a_line(text):
-        return _line_records(text, expected)
-    return _document_records(text, expected, path)
-
-
-def _is_one_value_a_line(text: str) -> bool:
+def is_one_value_a_line(head: str) -> bool:
     """True even if some lines are broken, so that the others can still be read."""
-    lines = [line.rstrip() for line in text.lstrip().split("\n", 20)[:20] if line.strip()]
-    if len(lines) < 2 or lines[0] in ("[", "{") or lines[0].endswith(("[", ",")):
+    lines = [line.rstrip() for line in head.split("\n") if line.strip()][:20]
+    if len(lines) < 2 or lines[0].lstrip() in ("[", "{") or lines[0].endswith(("[", ",")):
         return False
-    return any(line[0] + line[-1] in ("{}", '""') for line in lines)
+    return any(line[0] + line[-1] in ("{}", '""') for line in [lines[0].lstrip(), *lines[1:]])
 
 
-def _line_records(text: str, expected: frozenset[str]) -> Iterator[Record]:
-    for number, line in enumerate(text.split("\n"), 1):
+def line_records(lines: Iterable[str], expected: frozenset[str], source: Source) -> Iterator[Record]:
+    for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
+        _check_values(line, source, number)
         try:
-            value = _DECODER.decode(line.rstrip().removesuffix(","))
+            value = DECODER.decode(line.rstrip().removesuffix(","))
         except (ValueError, RecursionError) as error:
             yield Record(number, {}, _cause(error))
         else:
-            yield from (_record(number, item) for _, item in _items(value, expected))
+            yield from (_record(number, item, value) for _, item in items_of(value, expected))
 
 
-def _document_records(text: str, expected: frozenset[str], path: Path) -> Iterator[Record]:
-    line, counted, start = 1, 0, _skip(_SPACE, text, 0)
-    while start < len(text):
-        try:
-            value, end = _DECODER.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            where = f"{path}, line {error.lineno}" if isinstance(error, json.JSONDecodeError) else path
-            raise InputError("invalid_json", f"{where}: {_cause(error)}") from None
-        offsets = _Offsets(text, start)
-        for route, item in _items(value, expected):
-            offset = offsets.of(route)
-            line, counted = line + text.count("\n", counted, offset), offset
-            yield _record(line, item)
-        start = _skip(_PUNCTUATION, text, end)
+def document_records(pieces: Iterator[str], expected: frozenset[str], source: Source) -> Iterator[Record]:
+    window = _Window(pieces, source)
+    while first := window.next_character():
+        if first != "[":
+            yield from _value_records(window, expected, source, ())
+            continue
+        window.advance(window.position + 1)
+        while window.next_character() != "]":
+            yield from _value_records(window, expected, source, (0,))
+        window.advance(window.position + 1)
 
 
-_Route = tuple[str | int, ...]
-
-
-def _items(value: Any, expected: frozenset[str], route: _Route = ()) -> Iterator[tuple[_Route, Any]]:
-    """Each record in `value`, with the keys and indexes that lead to it."""
-    if isinstance(value, list) and len(route) <= _DEEPEST_PAGE and (not route or isinstance(route[-1], str)):
-        for index, item in enumerate(value):
-            yield from _items(item, expected, (*route, index))
-    elif len(route) < _DEEPEST_PAGE and (keys := _page_keys(value, expected)):
-        for key in keys:
-            yield from _items(value[key], expected, (*route, key))
+def _value_records(
+    window: "_Window", expected: frozenset[str], source: Source, root: Route
+) -> Iterator[Record]:
+    value, end = window.value()
+    try:
+        table = None if root else table_of(value, expected)
+    except ValueError as error:
+        raise source.error("invalid_json", str(error), window.line) from None
+    if table is not None:
+        yield from (Record(window.line, row) for row in table)
     else:
-        yield route, value
+        offsets = _Offsets(window.text, {root: window.position})
+        for route, item in items_of(value, expected, root):
+            window.advance(offsets.of(route))
+            yield _record(window.line, item, value)
+    window.advance(end)
 
 
-def _page_keys(value: object, expected: frozenset[str]) -> list[str]:
-    """The keys under which `value` holds records, if it is not a record itself."""
-    if not isinstance(value, dict):
-        return []
-    lists = [key for key, inner in value.items() if isinstance(inner, list | dict)]
-    if not lists or (own := column_keys(value) & expected) - _FEED_KEYS:
-        return []
-    usual = [key for key in lists if column_key(key) in _PAGE_KEYS]
-    if own:
-        return [key for key in usual if value[key] == [] or _holds_records(value[key], expected)]
-    return usual or [key for key in lists if _holds_records(value[key], expected)]
+class _Window:
+    """The part of a document that has been read and not yet used."""
 
+    def __init__(self, pieces: Iterator[str], source: Source) -> None:
+        self.text, self.position, self.line = "", 0, 1
+        self._pieces, self._source = pieces, source
+        self._dropped_columns = 0
 
-def _holds_records(value: object, expected: frozenset[str]) -> bool:
-    if isinstance(value, dict):
-        return any(column_key(key) in _PAGE_KEYS for key in value)
-    return isinstance(value, list) and any(
-        isinstance(item, dict) and column_keys(item) & expected for item in value
-    )
+    def advance(self, position: int) -> None:
+        self.line += self.text.count("\n", self.position, position)
+        self.position = position
+
+    def next_character(self) -> str:
+        while True:
+            self.advance(_skip(_PUNCTUATION, self.text, self.position))
+            if self.position < len(self.text) or not self._read_more():
+                return self.text[self.position : self.position + 1]
+
+    def value(self) -> tuple[Any, int]:
+        """The value at the position, and where it ends. Raises InputError."""
+        while True:
+            try:
+                return DECODER.raw_decode(self.text, self.position)
+            except json.JSONDecodeError as error:
+                is_cut = error.pos > len(self.text) - _LONGEST_WORD or error.msg.startswith("Unterminated")
+                line = self.line + self.text.count("\n", self.position, error.pos)
+                error.colno += self._dropped_columns * (error.lineno == 1)
+                if not (is_cut and self._read_more()):
+                    raise self._source.error("invalid_json", _cause(error), line) from None
+            except (ValueError, RecursionError) as error:
+                raise self._source.error("invalid_json", _cause(error), self.line) from None
+
+    def _read_more(self) -> bool:
+        """Doubles what is unused, so that a long value is parsed only a few times."""
+        unused, limit = len(self.text) - self.position, self._source.limits.whole_chars
+        if unused > limit:
+            raise self._source.too_large("one JSON value", limit, "characters; use JSON Lines", self.line)
+        more, size = [], 0
+        for piece in self._pieces:
+            more.append(piece)
+            if (size := size + len(piece)) > min(max(unused, _LEAST_READ_CHARS), limit - unused):
+                break
+        if more:
+            line_start = self.text.rfind("\n", 0, self.position) + 1
+            self._dropped_columns = self._dropped_columns * (not line_start) + self.position - line_start
+            self.text, self.position = "".join([self.text[self.position :], *more]), 0
+            _check_values(self.text, self._source, self.line)
+        return bool(more)
 
 
 class _Offsets:
     """Where values start in a valid document, which the json module does not tell."""
 
-    def __init__(self, text: str, start: int) -> None:
-        self._text = text
-        self._starts: dict[_Route, int] = {(): start}
+    def __init__(self, text: str, starts: dict[Route, int]) -> None:
+        self._text, self._starts = text, starts
 
-    def of(self, route: _Route) -> int:
+    def of(self, route: Route) -> int:
         if route not in self._starts:
             self._index_members(route[:-1])
         return self._starts[route]
 
-    def _index_members(self, route: _Route) -> None:
+    def _index_members(self, route: Route) -> None:
         text, start = self._text, self.of(route)
         position, index = _skip(_SPACE, text, start + 1), 0
         while text[position] not in "]}":
             key: str | int = index
             if text[start] == "{":
-                key, end = _DECODER.raw_decode(text, position)
+                key, end = DECODER.raw_decode(text, position)
                 position = _skip(_PUNCTUATION, text, end)
             self._starts[(*route, key)] = position
-            position, index = _skip(_PUNCTUATION, text, _DECODER.raw_decode(text, position)[1]), index + 1
+            position, index = _skip(_PUNCTUATION, text, DECODER.raw_decode(text, position)[1]), index + 1
 
 
 def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
     return match.end() if (match := pattern.match(text, position)) else position
 
 
-def _record(line: int, value: object) -> Record:
-    if isinstance(value, dict):
-        return Record(line, value)
+def _check_values(text: str, source: Source, line: int) -> None:
+    """A parsed `{},` takes twenty times its size."""
+    limit = source.limits.values
+    if len(text) > limit and sum(map(text.count, "[{,")) > limit:
+        raise source.too_large("one JSON value", limit, "brackets and commas", line)
+
+
+def _record(line: int, value: object, page: object) -> Record:
     if isinstance(value, str):
         return Record(line, {"text": value})
-    return Record(line, {}, "a record must be a JSON object or a string")
+    if not isinstance(value, dict):
+        return Record(line, {}, "a record must be a JSON object or a string")
+    if isinstance(page, dict) and isinstance(version := page.get("version"), str) and "jsonfeed" in version:
+        return Record(line, value, feed={"source": page.get("title"), "language": page.get("language")})
+    return Record(line, value)
 
 
 def _cause(error: Exception) -> str:

@@ -1,23 +1,28 @@
 """Picks a file's format from its content, because names are often wrong."""
 
-import logging
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
-from app.files.articles import ARTICLE_COLUMNS
-from app.files.decoding import decode, read_bytes
+from app.errors import InputError
+from app.files.decoding import lines_of, pieces_of, whole_text
 from app.files.delimited import delimited_records
-from app.files.json_records import json_records
-from app.files.record import Record, column_keys
+from app.files.json_records import document_records, is_one_value_a_line, line_records
+from app.files.record import Record
+from app.files.source import MEBIBYTE, Source, first_bytes, name_of, rereadable
+from app.records.names import NAMES, column_keys
 
-_ZIP = b"PK\x03\x04"
+ARTICLE_COLUMNS = tuple(chain.from_iterable(NAMES.values()))
+
+_ZIP, _PARQUET = b"PK\x03\x04", b"PAR1"
 _XML = re.compile(r"\s*<[?!a-zA-Z]")
 _JSON = re.compile(r'\s*(\{|\[\s*([\[\]{"]|\Z))')
-_JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
-_OPENING_FENCE = re.compile(r"\s*```\w*(?=\n)")
-
-log = logging.getLogger(__name__)
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_OPENING_FENCE = re.compile(r"\s*```\w*\n")
+_HEAD_LINES = 100
+_HEAD_CHARS = 2 * MEBIBYTE
+_MOST_NULS = 8  # in the first 4,096 characters
 
 
 def read_records(path: Path, columns: Iterable[str] = ARTICLE_COLUMNS) -> Iterator[Record]:
@@ -26,31 +31,62 @@ def read_records(path: Path, columns: Iterable[str] = ARTICLE_COLUMNS) -> Iterat
     `columns` are the names that the caller can use. They tell a header from a title above it,
     and a record from the page around it.
     """
-    data, expected = read_bytes(path), column_keys(columns)
-    # The workbook and feed libraries are slow to import, and the server has no use for them.
-    if data.startswith(_ZIP):
-        from app.files.workbooks import workbook_records
+    with rereadable(path) as content:
+        yield from records_of(Source(name_of(path), content), column_keys(columns))
 
-        return workbook_records(data, expected, path)
-    if data.startswith(b"<?xml"):
-        from app.files.feeds import declares_legacy_encoding, feed_records
 
-        if declares_legacy_encoding(data):
-            return feed_records(data, path)
-    text = _without_fence(decode(data, path))
-    if not text.strip():
-        log.warning("%s is empty", path)
-    if _XML.match(text):
+def records_of(source: Source, expected: frozenset[str]) -> Iterator[Record]:
+    # The libraries for workbooks, Parquet and feeds are slow to import, and most runs need none.
+    with source.open() as stream:
+        signature = first_bytes(stream, 4)
+        if signature == _ZIP:
+            from app.files.workbooks import workbook_records
+
+            yield from workbook_records(stream, expected, source)
+        elif signature == _PARQUET:
+            from app.files.parquet import parquet_records
+
+            yield from parquet_records(stream, source)
+        else:
+            yield from _text_records(_without_fence(pieces_of(stream, source)), expected, source)
+
+
+def _text_records(rest: Iterator[str], expected: frozenset[str], source: Source) -> Iterator[Record]:
+    first = _head(rest)
+    head, pieces = "".join(first), chain(first, rest)
+    if head.count("\0", 0, 4096) > _MOST_NULS:
+        raise InputError("unknown_format", f"{source.name} is not a text file")
+    if not head.strip() and len(head) < _HEAD_CHARS:
+        source.notes(f"{source.name} is empty")
+    if _XML.match(head):
         from app.files.feeds import feed_records
 
-        return feed_records(text.encode(), path)
-    if _JSON.match(text) or Path(path.name.lower().removesuffix(".gz")).suffix in _JSON_SUFFIXES:
-        return json_records(text, expected, path)
-    return delimited_records(text, expected, path)
+        return feed_records(whole_text(pieces, source), source)
+    if not (_JSON.match(head) or source.name.lower().removesuffix(".gz").endswith(_JSON_SUFFIXES)):
+        return delimited_records(lines_of(pieces, source.limits.row_chars, source), expected, source)
+    if is_one_value_a_line(head):
+        return line_records(lines_of(pieces, source.limits.whole_chars, source), expected, source)
+    return document_records(pieces, expected, source)
 
 
-def _without_fence(text: str) -> str:
+def _head(pieces: Iterator[str]) -> list[str]:
+    head, filled, size = [], 0, 0
+    for piece in pieces:
+        head.append(piece)
+        filled, size = filled + (not piece.isspace()), size + len(piece)
+        if filled >= _HEAD_LINES or size >= _HEAD_CHARS:
+            break
+    return head
+
+
+def _without_fence(pieces: Iterator[str]) -> Iterator[str]:
     """Data pasted from a chat keeps its Markdown fence. Line numbers stay as they are."""
-    if fence := _OPENING_FENCE.match(text):
-        return "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
-    return text
+    for piece in pieces:
+        if _OPENING_FENCE.fullmatch(piece):
+            yield "\n"
+            yield from ("\n" if inner.strip() == "```" else inner for inner in pieces)
+            return
+        yield piece
+        if piece.strip():
+            break
+    yield from pieces

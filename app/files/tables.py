@@ -1,90 +1,107 @@
 """Rows of cells, from a CSV file or a sheet, as records under their header."""
 
-import logging
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from app.errors import InputError
-from app.files.record import Record, column_key
+from app.files.cells import is_blank, with_types
+from app.files.record import Record
+from app.files.source import Source
+from app.records.names import NAMES, column_key, column_keys
 
 HEADER_SEARCH_ROWS = 30
+MAX_COLUMNS = 16_384  # as in Excel
 _LONGEST_NAME = 100
+_MAY_REPEAT = column_keys((*NAMES["source"], *NAMES["language"], *NAMES["metadata"], "time", "links"))
 
-log = logging.getLogger(__name__)
 
-
-class Row(NamedTuple):
+class Cells(NamedTuple):
     line: int
-    cells: Sequence[Any]
+    values: Sequence[Any]
     error: str | None = None
 
     @property
     def is_empty(self) -> bool:
-        return self.error is None and all(map(is_blank, self.cells))
+        return self.error is None and all(map(is_blank, self.values))
 
 
-def is_blank(cell: object) -> bool:
-    return cell is None or (isinstance(cell, str) and not cell.strip())
-
-
-def header_score(row: Row, expected: frozenset[str]) -> tuple[int, int]:
+def header_score(row: Cells, expected: frozenset[str]) -> tuple[int, int]:
     """Higher for a row that is more likely the header than a title above it or data below it."""
-    names = [cell for cell in row.cells if isinstance(cell, str) and 0 < len(cell) <= _LONGEST_NAME]
+    names = [cell for cell in row.values if isinstance(cell, str) and 0 < len(cell) <= _LONGEST_NAME]
     known = len(expected.intersection(map(column_key, names)))
     return known, len(names) if known else 0
 
 
-def table_records(rows: Iterable[Row], expected: frozenset[str], path: Path) -> Iterator[Record]:
+def table_records(rows: Iterable[Cells], expected: frozenset[str], source: Source) -> Iterator[Record]:
     filled = (row for row in rows if not row.is_empty)
     top = list(islice(filled, HEADER_SEARCH_ROWS))
     if not top:
         return
     header = max(top, key=lambda row: header_score(row, expected))
     if not header_score(header, expected)[0]:
-        raise InputError(
+        raise source.error(
             "no_header",
-            f"{path}: no row names a known column; line {top[0].line} should be a header "
+            f"no row names a known column; line {top[0].line} should be a header "
             "with names such as `title` and `text`",
         )
+    # The best header may be that of a second file, joined to a short first one.
+    header = next(row for row in top if row is header or _is_header(row, _keys(header), expected))
     if above := top.index(header):
-        log.warning("%s: the header is on line %d; what is above it is not read", path, header.line)
-    names = _names(header, expected, path)
+        source.note(f"the header is on line {header.line}; what is above it is not read")
+    names, keys = _names(header, expected, source), _keys(header)
     for row in chain(top[above + 1 :], filled):
-        if list(row.cells) != list(header.cells):  # joined files repeat their header
+        if not _is_header(row, keys, expected):
             yield _record(row, names)
+        elif (others := _names(row, expected, source)) != names:
+            source.note("another header starts here, and names the columns below it", row.line)
+            names, keys = others, _keys(row)
 
 
-def _names(header: Row, expected: frozenset[str], path: Path) -> list[str | None]:
+def _keys(row: Cells) -> frozenset[str]:
+    return column_keys(str(cell) for cell in row.values if cell is not None)
+
+
+def _is_header(row: Cells, header: frozenset[str], expected: frozenset[str]) -> bool:
+    """Joined files each bring a header, maybe with other columns or in another order."""
+    if any(isinstance(cell, str) and len(cell) > _LONGEST_NAME for cell in row.values):
+        return False
+    keys = _keys(row)
+    if keys == header:
+        return True
+    named = keys & (header | expected)
+    is_mostly_names = len(named) * 2 > len(keys) and not any(key.isdigit() for key in keys - header)
+    return is_mostly_names and sum(len(key) > 1 for key in named & expected) > 1
+
+
+def _names(header: Cells, expected: frozenset[str], source: Source) -> list[str | None]:
     names: list[str | None] = []
     seen: set[str] = set()
-    for number, cell in enumerate(header.cells, 1):
+    keys: set[str] = set()
+    for number, cell in enumerate(header.values, 1):
         name = "" if cell is None else str(cell).strip()
-        key = column_key(name)
-        if key in seen and key in expected:
-            raise InputError(
-                "repeated_column", f"{path}, line {header.line}: two columns are named `{name}`; rename one"
-            )
-        seen.add(key)
-        names.append(f"{name} (column {number})" if name in names else name or None)
+        key = "" if name.startswith("_") else column_key(name)  # `_id` may stand beside `id`
+        if key in keys and key in expected and key not in _MAY_REPEAT:
+            raise source.error("repeated_column", f"two columns are named `{name}`; rename one", header.line)
+        names.append(f"{name} (column {number})" if name and name in seen else name or None)
+        seen.add(name)
+        keys.add(key)
     return names
 
 
-def _record(row: Row, names: Sequence[str | None]) -> Record:
+def _record(row: Cells, names: Sequence[str | None]) -> Record:
     fields: dict[str, Any] = {}
-    for index in range(max(len(names), len(row.cells))):
+    for index in range(max(len(names), len(row.values))):
         name = names[index] if index < len(names) else None
-        cell = row.cells[index] if index < len(row.cells) else None
+        cell = row.values[index] if index < len(row.values) else None
         if name or not is_blank(cell):
             fields[name or f"column {index + 1}"] = cell
-    return Record(row.line, fields, row.error or _overflow(row, names))
+    return Record(row.line, with_types(fields), row.error or _overflow(row, names))
 
 
-def _overflow(row: Row, names: Sequence[str | None]) -> str | None:
-    if all(map(is_blank, row.cells[len(names) :])):
+def _overflow(row: Cells, names: Sequence[str | None]) -> str | None:
+    if all(map(is_blank, row.values[len(names) :])):
         return None
     return (
-        f"the row has {len(row.cells)} cells and the header has {len(names)}; "
+        f"the row has {len(row.values)} cells and the header has {len(names)}; "
         "put quotes around a cell that holds the separator"
     )

@@ -1,60 +1,100 @@
 """Excel workbooks."""
 
-import io
-import logging
+import re
 import warnings
+import zipfile
 from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from datetime import date, datetime, time, timedelta
-from pathlib import Path
-from typing import Any
+from itertools import islice
+from typing import Any, BinaryIO
 
 import openpyxl
+from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.escape import unescape
 
-from app.errors import InputError
+from app.errors import InputError, SamestoryError
 from app.files.record import Record
-from app.files.tables import HEADER_SEARCH_ROWS, Row, header_score, table_records
+from app.files.source import MEBIBYTE, Source, seekable
+from app.files.tables import HEADER_SEARCH_ROWS, Cells, header_score, table_records
+from app.work import checkpoint
 
-log = logging.getLogger(__name__)
+_MERGE = re.compile(rb"<(?:\w+:)?mergeCell ref=\"([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})\"")
+_LONGEST_MERGE_TAG = 64
+_MOST_ROWS = 1 << 20  # as in Excel
 
-
-def workbook_records(data: bytes, expected: frozenset[str], path: Path) -> Iterator[Record]:
-    sheets = _read_sheets(data, path)
-    if not sheets:
-        return iter(())
-    chosen = max(sheets, key=lambda name: _known_columns(sheets[name], expected))
-    if others := [f"`{name}`" for name in sheets if name != chosen]:
-        log.warning("%s: reading the sheet `%s`, not %s", path, chosen, ", ".join(others))
-    return table_records(sheets[chosen], expected, path)
+_Merges = dict[int, dict[int, int]]  # by first row, the last row of each column's merged cell
 
 
-def _known_columns(rows: list[Row], expected: frozenset[str]) -> int:
-    return max(header_score(row, expected)[0] for row in rows[:HEADER_SEARCH_ROWS])
+def workbook_records(stream: BinaryIO, expected: frozenset[str], source: Source) -> Iterator[Record]:
+    with seekable(stream, source) as file, _failures_named(source):
+        merges = _scan(zipfile.ZipFile(file), source)
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no data
+            workbook = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+        with closing(workbook):
+            tops = {
+                sheet: max(header_score(row, expected)[0] for row in top)
+                for sheet in workbook.worksheets
+                if sheet.sheet_state == "visible"
+                and (top := list(islice(_rows(sheet, {}), HEADER_SEARCH_ROWS)))
+            }
+            if not tops:
+                return
+            chosen = max(tops, key=tops.__getitem__)
+            if others := [f"`{sheet.title}`" for sheet in tops if sheet is not chosen]:
+                source.note(f"reading the sheet `{chosen.title}`, not {', '.join(others)}")
+            for record in table_records(_rows(chosen, merges[chosen._worksheet_path]), expected, source):
+                yield record._replace(error=None)  # a cell beyond the header is a remark, not a shifted row
 
 
-def _read_sheets(data: bytes, path: Path) -> dict[str, list[Row]]:
+@contextmanager
+def _failures_named(source: Source) -> Iterator[None]:
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles and extensions, which hold no data
-            workbook = openpyxl.load_workbook(io.BytesIO(data), data_only=True)
+        yield
+    except SamestoryError:
+        raise
     # openpyxl lets the errors of its zip, XML and schema layers through as they are.
     except Exception as error:
         raise InputError(
-            "unknown_format", f"{path} is not a readable xlsx workbook; save it as xlsx or CSV"
+            "unknown_format", f"{source.name} is not a readable xlsx workbook; save it as xlsx or CSV"
         ) from error
-    visible = (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible")
-    return {sheet.title: rows for sheet in visible if (rows := _rows(sheet))}
 
 
-def _rows(sheet: Any) -> list[Row]:
-    grid = [list(map(_json_value, cells)) for cells in sheet.iter_rows(values_only=True)]
-    # A label merged down over several rows belongs to each of them.
-    for merged in sheet.merged_cells.ranges:
-        column = merged.min_col - 1
-        for cells in grid[merged.min_row : merged.max_row]:
-            cells[column] = grid[merged.min_row - 1][column]
-    rows = (Row(number, cells) for number, cells in enumerate(grid, 1))
-    return [row for row in rows if not row.is_empty]
+def _scan(archive: zipfile.ZipFile, source: Source) -> dict[str, _Merges]:
+    """Checks the limits before anything is parsed, and finds the merges, which a streamed sheet hides."""
+    limits = source.limits
+    if sum(part.file_size for part in archive.infolist()) > limits.unpacked_bytes:
+        raise source.too_large("the unpacked workbook", limits.unpacked_bytes, "bytes")
+    merges: dict[str, _Merges] = {}
+    tags = 0
+    for name in archive.namelist():
+        found, tail = merges.setdefault(name, {}), b""
+        with archive.open(name) as part:
+            while chunk := part.read(MEBIBYTE):
+                checkpoint()
+                if (tags := tags + chunk.count(b"<") - chunk.count(b"</")) > limits.values:
+                    raise source.too_large("the workbook", limits.values, "tags")
+                for span in _MERGE.findall(tail + chunk):
+                    column, first, _, last = range_boundaries(span.decode())
+                    found.setdefault(first, {})[column - 1] = last
+                tail = chunk[-_LONGEST_MERGE_TAG:]
+    return merges
+
+
+def _rows(sheet: Any, merges: _Merges) -> Iterator[Cells]:
+    sheet.reset_dimensions()  # or one formatted cell far away would pad every row out to it
+    carried: dict[int, tuple[int, object]] = {}
+    for number, row in enumerate(islice(sheet.iter_rows(values_only=True), _MOST_ROWS), 1):
+        checkpoint()
+        if row.count(None) == len(row):
+            continue
+        cells = {column: _json_value(cell) for column, cell in enumerate(row) if cell is not None}
+        # A label merged down over several rows belongs to each of them.
+        carried = {column: each for column, each in carried.items() if each[0] >= number}
+        carried |= {column: (last, cells.get(column)) for column, last in merges.get(number, {}).items()}
+        cells |= {column: value for column, (_, value) in carried.items()}
+        if not (found := Cells(number, list(map(cells.get, range(max(cells) + 1))))).is_empty:
+            yield found
 
 
 def _json_value(cell: object) -> object:

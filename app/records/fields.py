@@ -15,13 +15,13 @@ from app.records.warnings import MAX_METADATA_BYTES, MAX_SOURCE_CHARS, RecordWar
 MAX_ID_BYTES = 2048
 
 # Where tools that wrap a value in an object keep it.
-_WRAPPED = (
+WRAPPED = (
     "value", "content", "rendered", "main", "text", "html", "#text", "_", "$t", "__cdata", "$date", "$oid",
     "$numberLong",
 )  # fmt: skip
-_NAMED = ("name", "title", "displayName", "domain", "uri", "id", "href", "url", *_WRAPPED)
+_NAMED = ("name", "title", "displayName", "domain", "uri", "id", "href", "url", *WRAPPED)
 # Elasticsearch, the Guardian, Reddit and JSON:API keep some or all of the fields one level down.
-ENVELOPES = ("_source", "fields", "data", "attributes")
+_ENVELOPES = ("_source", "fields", "data", "attributes")
 # feedparser and JSON Feed call a feed's guid `id`. These fields give their entries away.
 _FEED_ENTRY = ("guidislink", "title_detail", "summary_detail", "content_html", "content_text")
 _DEEPEST_VALUE = 20
@@ -48,9 +48,9 @@ class Fields:
 
     def texts(self, title: str, max_chars: int) -> tuple[str, ...]:
         found = self._candidates("text", TEXT_FIELDS, max_chars)
-        if len(found) > 1 and next(iter(found)) == "content":
-            summary = next((name for name in found if name in SUMMARIES), None)
-            if summary and is_aside(found["content"], found[summary], title, self._record):
+        if len(found) > 1 and (first := next(iter(found))).lower() == "content":
+            summary = next((name for name in found if name.lower() in SUMMARIES), None)
+            if summary and is_aside(found[first], found[summary], title, self._record):
                 found = {summary: found[summary]} | found
         return self._take("text", found)
 
@@ -133,10 +133,8 @@ class Fields:
         found: dict[str, str] = {}
         oversized: dict[str, str] = {}
         for name, value in self._filled(field):
-            if name in usual or not found:
-                text = "\n".join(_strings(value, name if name in usual else None))
-                if text:
-                    (found if name in usual or len(text) <= max_chars else oversized)[name] = text
+            if text := "\n".join(_strings(value, name if name in usual else None)):
+                (found if name in usual or len(text) <= max_chars else oversized)[name] = text
         return found or oversized
 
     def _take(self, field: Field, found: dict[str, str]) -> tuple[str, ...]:
@@ -146,7 +144,7 @@ class Fields:
 
 
 def without_envelope(record: Mapping[str, Any]) -> Mapping[str, Any]:
-    for name in ENVELOPES:
+    for name in _ENVELOPES:
         if isinstance(inner := record.get(name), dict) and not any(map(record.get, TEXT_FIELDS)):
             record = {**inner, **{key: value for key, value in record.items() if key != name}}
     return record
@@ -169,7 +167,7 @@ def _is_storable(value: str) -> bool:
         return False
 
 
-def _inner(value: Mapping[str, Any], keys: tuple[str, ...] = _WRAPPED) -> Any:
+def _inner(value: Mapping[str, Any], keys: tuple[str, ...] = WRAPPED) -> Any:
     return next((value[key] for key in keys if not _is_blank(value.get(key))), None)
 
 
@@ -198,7 +196,7 @@ def _strings(value: object, strict_name: str | None, depth: int = 0) -> Iterator
 def _links(value: object) -> Iterator[str]:
     for link in value if isinstance(value, list) else [value]:
         if isinstance(link, dict) and link.get("rel") in (None, "alternate", "canonical"):
-            link = _inner(link, ("href", "url", "@href", *_WRAPPED))
+            link = _inner(link, ("href", "url", "@href", *WRAPPED))
         if isinstance(link, str) and link:
             yield link
 

@@ -61,6 +61,11 @@ _MOST_CACHED_CHARS = 2000
 
 def column_key(name: str) -> str:
     """What ` Text A`, `text_a` and `textA` have in common."""
+    return _key(name) if len(name) <= _LONGEST_NAME else _key.__wrapped__(name)
+
+
+@lru_cache(maxsize=4096)
+def _key(name: str) -> str:
     return _SEPARATORS.sub("", name).casefold()
 
 

@@ -11,6 +11,10 @@ _LONGEST_DATE = 100
 _SUSPECT_YEARS = 5
 
 
+def has_year_last(value: object) -> bool:
+    return isinstance(value, str) and _YEAR_LAST.search(value[:_LONGEST_DATE]) is not None
+
+
 def proves_day_first(text: str) -> bool | None:
     """True for 25/03/2024, False for 03/25/2024, None for a date that does not tell."""
     if not (match := _YEAR_LAST.search(text[:_LONGEST_DATE])) or _may_start_with_its_year(match):

@@ -1,16 +1,24 @@
+import json
+
 import pytest
 
 from app.errors import InputError
-from app.files import Record, article_fields, detect_day_first
-from app.records.article import Article
+from app.files import read_articles
+from app.files.source import Source
+
+
+def articles(*dates, day_first=None):
+    lines = "".join(f"\n{json.dumps({'text': 'a', 'Date': date})}" for date in dates)
+    with read_articles([Source("a.jsonl", lines.encode())], day_first=day_first) as reading:
+        return [row.article for row in reading]
 
 
 def article(date, day_first=None):
-    return Article.from_record(article_fields(Record(2, {"text": "a", "Date": date}), day_first))
+    return articles(date, day_first=day_first)[0]
 
 
-def records(*dates):
-    return [Record(line, {"date": date}) for line, date in enumerate(dates, 2)]
+def days(*dates):
+    return [each.published.isoformat() for each in articles(*dates)]
 
 
 @pytest.mark.parametrize(
@@ -42,12 +50,12 @@ def test_spellings_of_an_instant(date):
 
 @pytest.mark.parametrize("date", ["yesterday", "March 2025", "2025", "31/02/2025", "15:30", True, "9" * 400])
 def test_an_unreadable_date_is_flagged_not_guessed(date):
-    assert article(date).has_bad_date
+    assert (article(date).published, article(date).warnings) == (None, ("bad_date",))
 
 
 @pytest.mark.parametrize("date", ["", "N/A", "NULL", None])
 def test_a_missing_date_is_not_a_bad_one(date):
-    assert (article(date).published, article(date).has_bad_date) == (None, False)
+    assert (article(date).published, article(date).warnings) == (None, ())
 
 
 def test_the_option_settles_the_order():
@@ -56,16 +64,16 @@ def test_the_option_settles_the_order():
 
 
 def test_one_date_settles_the_order_for_the_file():
-    assert detect_day_first(records("01/02/2025", "13/02/2025")) is True
-    assert detect_day_first(records("01/02/2025", "02/13/2025")) is False
-    assert detect_day_first(records("2025-02-01", "02/02/2025")) is None
+    assert days("01/02/2025", "13/02/2025") == ["2025-02-01", "2025-02-13"]
+    assert days("01/02/2025", "02/13/2025") == ["2025-01-02", "2025-02-13"]
+    assert days("2025-02-01", "02/02/2025") == ["2025-02-01", "2025-02-02"]
 
 
 def test_an_open_order_names_the_line_and_the_fix():
     with pytest.raises(InputError, match=r"line 3: the date 01/02/2025 .* --day-first"):
-        detect_day_first(records("2025-02-01", "01/02/2025"))
+        days("2025-02-01", "01/02/2025")
 
 
 def test_contradicting_dates_name_both_lines():
     with pytest.raises(InputError, match=r"line 2: the date 13/02/2025 .* line 3 the date 02/13/2025"):
-        detect_day_first(records("13/02/2025", "02/13/2025"))
+        days("13/02/2025", "02/13/2025")

@@ -10,8 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.errors import InputError
-from app.files import article_fields, detect_day_first, read_records, read_text
-from app.records.article import Article
+from app.files import read_articles, read_records, read_text
 from app.text.content import content_of
 
 FORMS = Path(__file__).parent / "forms"
@@ -38,9 +37,9 @@ def read(tmp_path):
 
 @pytest.mark.parametrize("path", sorted(FORMS.iterdir()), ids=lambda path: path.name)
 def test_every_saved_form_gives_the_same_articles(path):
-    records = list(read_records(path))
-    day_first = detect_day_first(records)
-    articles = [Article.from_record(article_fields(record, day_first)) for record in records]
+    with read_articles([path]) as reading:
+        records = list(reading)
+    articles = [row.article_or_raise() for row in records]
     assert [
         (a.id, content_of(a).title, content_of(a).text, a.published.isoformat()) for a in articles
     ] == ARTICLES
@@ -82,8 +81,7 @@ def test_faulty_csv_rows_cost_only_themselves(read):
         (4, True),
         (5, False),
     ]
-    with pytest.raises(InputError, match="3 cells and the header has 2"):
-        article_fields(records[2])
+    assert "3 cells and the header has 2" in records[2].error
 
 
 def test_quotes_in_unquoted_tsv_are_text(read):
@@ -148,7 +146,7 @@ def test_a_merged_cell_belongs_to_each_of_its_rows(tmp_path):
         (gzip.compress(b"text\na\n")[:-6], "incomplete gzip"),
         (b"PK\x03\x04 not a workbook", "not a readable xlsx"),
         (b"\xd0\xcf\x11\xe0 old", "old or password-protected"),
-        ("text\nПожар на складе\n".encode("cp1251"), "line 2: the text is not UTF-8"),
+        (b"\xef\xbb\xbftext\ncaf\xe9\n", "line 2: the text is not UTF-8"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -190,5 +188,5 @@ def test_any_content_gives_records_or_an_input_error(tmp_path_factory, start, re
 
 
 def test_importing_the_reader_loads_no_format_library():
-    code = "import sys, app.files; print({'feedparser', 'openpyxl'} & set(sys.modules))"
+    code = "import sys, app.files; print({'feedparser', 'openpyxl', 'pyarrow'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

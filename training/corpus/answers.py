@@ -6,9 +6,9 @@ from pathlib import Path
 
 from app.errors import InputError
 from app.files import Record, read_records
-from app.files.articles import filled_cells, first_cell
-from app.files.record import column_key, column_keys
+from app.files.cells import filled_cells, first_cell
 from app.progress import say
+from app.records.names import column_key, column_keys
 from app.tasks import Task
 from training.corpus.questions import FEWEST_GOLDEN, LABEL_COLUMNS, Question
 from training.data.labels import read_name, read_verdict

@@ -9,7 +9,7 @@ from lxml import etree
 
 from app.errors import InputError
 from app.files import read_records, read_text
-from app.files.articles import filled_cells, first_cell
+from app.files.cells import filled_cells, first_cell
 from app.text.cleaning import plain_text
 from training.corpus.fetching import FetchError, web_url
 

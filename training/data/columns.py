@@ -7,24 +7,17 @@ from typing import Any
 
 from app.errors import InputError
 from app.files import Record, read_records
-from app.files.articles import (
-    DATE_COLUMNS,
-    ID_COLUMNS,
-    TEXT_COLUMNS,
-    TITLE_COLUMNS,
-    detect_day_first,
-    filled_cells,
-    first_cell,
-)
-from app.files.record import column_key, column_keys
+from app.files.cells import filled_cells, first_cell
+from app.files.date_order import detect_day_first
+from app.records.names import NAMES, column_key, column_keys
 from app.tasks import Task
 
 SIDES = ("a", "b")
 _ARTICLE_NAMES = {
-    "id": ID_COLUMNS,
-    "title": TITLE_COLUMNS,
-    "text": TEXT_COLUMNS,
-    "published": DATE_COLUMNS,
+    "id": NAMES["id"],
+    "title": NAMES["title"],
+    "text": NAMES["text"],
+    "published": NAMES["published"] + NAMES["updated"],
     "event": ("event", "event_id", "story", "story_id", "cluster", "cluster_id"),
     "topic": ("topic", "category"),
 }
@@ -122,8 +115,11 @@ class Table:
 
     def _detect_day_first(self) -> bool | None:
         names = [name for role in ("published", "published_a", "published_b") for name in self.names(role)]
+        rows = ((record.line, filled_cells(record.fields)) for record in self.records if names)
         try:
-            return detect_day_first(self.records, names) if names else None
+            return detect_day_first(
+                (line, cells.get(column_key(name))) for line, cells in rows for name in names
+            )
         except InputError as error:
             raise InputError(error.code, f"{self.path}, {error.detail}") from None
 

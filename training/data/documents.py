@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from app.errors import InputError
-from app.files import Record, article_fields
-from app.files.articles import filled_cells, first_cell
+from app.files import Record
+from app.files.cells import cell_text, filled_cells, first_cell
 from app.records.article import Article
-from app.records.names import TEXT_FIELDS, TITLE_FIELDS
+from app.records.fields import Fields
+from app.records.names import TEXT_FIELDS, TITLE_FIELDS, columns_of
 from app.text.content import content_of
 from training.data.columns import ARTICLE_ROLES, USUAL_NAMES, Table
 from training.data.dataset import Document, Split
@@ -110,8 +111,9 @@ class DocumentReader:
         return self._document(self._parse(record.line, fields), name, values, self.split(values))
 
     def _parse(self, line: int, fields: dict[str, Any]) -> Article:
-        article = Article.from_record(article_fields(Record(line, fields), self.table.day_first))
-        if article.has_bad_date:
+        cells = {name: cell_text(value) for name, value in fields.items()}
+        article = Article.from_fields(Fields(cells, columns_of(cells), self.table.day_first))
+        if "bad_date" in article.warnings:
             self._bad_date_lines.append(line)
         return article
 

@@ -5,8 +5,8 @@ import re
 import unicodedata
 
 from app.errors import InputError
-from app.files.articles import cell_text
-from app.files.record import column_key
+from app.files.cells import cell_text
+from app.records.names import column_key
 from training.data.dataset import Split
 
 _YES = ("true", "yes", "y", "t", "same", "similar", "duplicate", "match", "positive", "copy")
