@@ -1,10 +1,10 @@
 """samestory dedup"""
 
-import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
-from typing import TYPE_CHECKING, Annotated, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
@@ -13,15 +13,17 @@ from app.cli.options import DeviceOption, ModelOption, ModelsOption
 from app.errors import InputError
 from app.files import Row, named_columns, read_articles, write_rows
 from app.progress import say, track
+from app.records.article import Article
 from app.tasks import Method
 
 if TYPE_CHECKING:
-    from app.scoring.analysis import Analysis
-    from app.stories.judge import Judge
+    from app.stories.grouping import Member
 
 # The command holds every analysis anyway, and an embedding that left the cache would be computed again.
 _CACHE_BYTES = 1 << 40
-_UNGROUPED = {"story": None, "relation": None, "representative": None}
+# A user's column of one of these names keeps it, and ours gets a prefix.
+_YIELDING = ("copy_of", "match", "probability")
+_OUTCOME = ("story", "relation", "representative", *_YIELDING)
 
 
 def dedup(
@@ -36,9 +38,10 @@ def dedup(
     models: ModelsOption = None,
     device: DeviceOption = None,
 ) -> None:
-    """Group articles into stories. Writes each record with `story`, `relation` and `representative`."""
+    """Group articles into stories. Writes each record with its `story`, `relation`, `copy_of` and more."""
     from app.scoring.engine import Engine
     from app.settings import read_settings
+    from app.stories.grouping import group_articles
     from app.stories.judge import Judge
 
     if threshold is not None and not 0 <= threshold <= 1:
@@ -50,56 +53,61 @@ def dedup(
         with read_articles(
             paths, named, day_first=day_first, encoding=encoding, max_chars=max_chars, output=out
         ) as reading:
-            rows = list(reading)
+            rows = list(map(_checked, reading))
         if rows:
             say(reading.columns.describe())
+        usable = {place: row.article for place, row in enumerate(rows) if row.article}
+        if rows and not usable:
+            raise InputError(
+                "no_articles", f"{rows[0].file} has no usable article; name a column with --column text=NAME"
+            )
+        ids = _ids(usable)
         with closing(Engine.from_settings(settings)) as engine:
             judge = Judge.of(engine.scorer(model), method, threshold)
-            ids, analyses, outcomes = _analysed(judge, rows)
-            if rows and not analyses:
-                raise InputError(
-                    "no_articles",
-                    f"{rows[0].file} has no usable article; name its columns with --column title=NAME",
-                )
-            outcomes |= _grouped(judge, ids, analyses)
+            members = group_articles(judge, list(usable.values()), ids, track).members
+        by_place, names = dict(zip(usable, members, strict=True)), _outcome_names(rows)
         for place, row in enumerate(rows):
-            write(_with_outcome(row.fields, outcomes[place]))
-    _summarise(list(analyses.values()), Counter(outcome["relation"] for outcome in outcomes.values()))
+            write(_with_outcome(row.fields, _outcome(row, by_place.get(place), ids, names)))
+    _summarise(members, len(rows) - len(members))
 
 
-def _analysed(
-    judge: "Judge", rows: Sequence[Row]
-) -> tuple[list[str], dict[int, "Analysis"], dict[int, dict[str, Any]]]:
-    """The usable rows' ids and analyses, and the outcome of each other row."""
-    ids, analyses, failures = [], {}, {}
-    for place, row in enumerate(track(rows, "Reading articles")):
-        try:
-            analyses[place] = judge.scorer.analyse(row.article_or_raise())
-            ids.append(row.article_or_raise().id)
-        except InputError as error:
-            say(f"{row.file}: line {row.line}: {error.detail}")
-            failure = {"code": error.code, "detail": error.detail, "line": row.line, "file": row.file}
-            failures[place] = _UNGROUPED | {"error": failure}
-    given = [each for each in ids if each is not None]
-    if given and len(given) < len(ids):
-        say("not every article has an id, so `representative` is a position from 0")
-    return given if len(given) == len(ids) else list(map(str, analyses)), analyses, failures
+def _checked(row: Row) -> Row:
+    """With an error if it has no words."""
+    from app.text.content import content_of
+
+    try:
+        content_of(row.article_or_raise())
+    except InputError as error:
+        say(f"{row.file}: line {row.line}: {error.detail}")
+        return replace(row, article=None, error=error)
+    return row
 
 
-def _grouped(judge: "Judge", ids: list[str], analyses: dict[int, "Analysis"]) -> dict[int, dict[str, Any]]:
-    from app.stories.batch import group_into_stories
+def _ids(usable: Mapping[int, Article]) -> list[str]:
+    given = [article.id for article in usable.values() if article.id is not None]
+    if given and len(given) < len(usable):
+        say("not every article has an id, so `representative`, `copy_of` and `match` are positions from 0")
+    return given if len(given) == len(usable) else list(map(str, usable))
 
-    rows, outcomes = list(analyses), {}
-    names: Counter[str] = Counter()
-    for story in group_into_stories(judge, list(analyses.values()), ids, track):
-        # Named by content and not by number, so that the outputs of several runs can be put together.
-        name = f"{ids[story.representative]}\0{analyses[rows[story.representative]].content.whole}"
-        names[name] += 1
-        story_id = hashlib.sha256(f"{names[name]} {name}".encode()).hexdigest()[:16]
-        for article, relation in story.relations().items():
-            outcome = {"story": story_id, "relation": relation, "representative": ids[story.representative]}
-            outcomes[rows[article]] = outcome
-    return outcomes
+
+def _outcome_names(rows: Sequence[Row]) -> list[str]:
+    """The same for every row, even where only some have the user's column."""
+    used = {name for row in rows for name in row.fields}
+
+    def free(name: str) -> str:
+        return free(f"samestory_{name}") if name in used else name
+
+    return [free(name) if name in _YIELDING else name for name in _OUTCOME]
+
+
+def _outcome(row: Row, member: "Member | None", ids: Sequence[str], names: Sequence[str]) -> dict[str, Any]:
+    if member is None:
+        error = cast(InputError, row.error)
+        failure = {"code": error.code, "detail": error.detail, "line": row.line, "file": row.file}
+        return dict.fromkeys(names) | {"error": failure}
+    others = (member.story.representative, member.copy_of, member.match)
+    values = (member.story.name, member.relation, *(None if each is None else ids[each] for each in others))
+    return dict(zip(names, (*values, member.probability), strict=True))
 
 
 def _with_outcome(fields: dict[str, Any], outcome: dict[str, Any]) -> dict[str, Any]:
@@ -113,13 +121,13 @@ def _with_outcome(fields: dict[str, Any], outcome: dict[str, Any]) -> dict[str, 
     return merged | outcome
 
 
-def _summarise(analyses: Sequence["Analysis"], relations: Counter[str | None]) -> None:
+def _summarise(members: Sequence["Member"], unusable: int) -> None:
     from app.scoring.analysis import WARNING_MESSAGES
 
-    for code, count in Counter(code for analysis in analyses for code in analysis.warnings).items():
-        typer.echo(f"warning, for {count:,} of the articles: {WARNING_MESSAGES[code]}", err=True)
-    typer.echo(
-        f"articles: {len(analyses):,}, stories: {relations['new']:,}, copies: {relations['copy']:,}, "
-        f"unusable rows: {relations[None]:,}",
-        err=True,
+    for code, count in Counter(code for member in members for code in member.warnings).items():
+        say(f"warning, for {count:,} of the articles: {WARNING_MESSAGES[code]}")
+    relations = Counter(member.relation for member in members)
+    say(
+        f"articles: {len(members):,}, stories: {relations['new']:,}, copies: {relations['copy']:,}, "
+        f"unusable rows: {unusable:,}"
     )

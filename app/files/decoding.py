@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import chardet
+import ftfy.bad_codecs  # noqa: F401
 
 from app.errors import InputError
 from app.files.source import MEBIBYTE, Source, first_bytes, name_of, rereadable
@@ -19,6 +20,8 @@ _ENCODINGS = (
     "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be",
     "cp1252", "cp932", "cp949", "gb18030", "big5hkscs",
 )  # fmt: skip
+# Windows reads every byte as a character, and Python's own cp1252 refuses five.
+_CODECS = {"cp1252": "sloppy-windows-1252"}
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
     b"PK\x03\x04": "a zip archive or an Office file",
@@ -42,7 +45,7 @@ def read_text(path: Path) -> str:
 def pieces_of(stream: BinaryIO, source: Source) -> Iterator[str]:
     """Each line with its `\\n`; a very long line comes in several pieces. Raises InputError."""
     encoding = _encoding_of(first_bytes(stream, _SAMPLE_BYTES), source)
-    text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
+    text = io.TextIOWrapper(stream, _CODECS.get(encoding, encoding), errors="surrogateescape")
     line, size, limit = 1, 0, source.limits.file_chars
     advice = f"the text is not {encoding.upper()}; save the file as UTF-8, or name its encoding"
     try:
