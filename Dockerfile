@@ -23,7 +23,7 @@ WORKDIR /home/samestory
 EXPOSE 8000
 # The first start downloads the encoder, hence the long start period.
 HEALTHCHECK --interval=15s --timeout=5s --start-period=180s CMD ["python", "-c", \
-    "import http.client as h, os; c = h.HTTPConnection('127.0.0.1', int(os.getenv('SAMESTORY_PORT') or 8000)); c.request('GET', '/ready'); raise SystemExit(c.getresponse().status != 200)"]
+    "import http.client as h, os; p = os.getenv('SAMESTORY_PORT', ''); c = h.HTTPConnection('127.0.0.1', int(p) if p.isdigit() else 8000); c.request('GET', '/ready'); raise SystemExit(c.getresponse().status != 200)"]
 ENTRYPOINT ["samestory"]
 CMD ["serve"]
 

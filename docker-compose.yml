@@ -1,5 +1,11 @@
 name: samestory
 
+x-environment: &environment
+  SAMESTORY_API_KEY:
+  # These win over .env, because the published port and the proxy lead here.
+  SAMESTORY_HOST: 0.0.0.0
+  SAMESTORY_PORT: "8000"
+
 x-samestory: &samestory
   build:
     context: .
@@ -17,9 +23,9 @@ services:
   samestory:
     <<: *samestory
     environment:
-      SAMESTORY_API_KEY:
+      <<: *environment
     ports:
-      - "127.0.0.1:${PORT:-8000}:8000"
+      - "127.0.0.1:${PORT:-${SAMESTORY_PORT:-8000}}:8000"
     volumes:
       - encoder:/cache
       - collections:/data
@@ -29,7 +35,7 @@ services:
     <<: *samestory
     profiles: [replicas]
     environment:
-      SAMESTORY_API_KEY:
+      <<: *environment
       SAMESTORY_DATABASE: postgresql://samestory@postgres/samestory
       PGPASSWORD: ${POSTGRES_PASSWORD:-}
     volumes:

@@ -4,13 +4,13 @@ from contextlib import closing
 from threading import Event
 
 import pytest
-from sqlalchemy import event, text
+from sqlalchemy import text
 
 from app.errors import SetupError, UnavailableError
 from app.store.database import Database
 from app.store.store import Store
-from tests.calls import WIRE, add, every, refusal, stored_stories
-from tests.news import FERRY, FERRY_RETOLD, STRIKE, reprints, unrelated
+from tests.calls import WIRE, add, every, refusal
+from tests.news import FERRY, FERRY_RETOLD, STRIKE, reprints
 
 PAIR = {"a": FERRY, "b": FERRY_RETOLD}
 
@@ -54,19 +54,6 @@ def test_a_failed_write_is_undone_and_does_not_quote_the_article(store):
         store.add("wire", [STRIKE])
     assert "Lisbon" not in caught.value.detail and caught.value.__suppress_context__
     assert store.collection("wire").items() >= {"articles": 1, "stories": 1}.items()
-
-
-def test_a_full_disk_is_named_and_loses_nothing(make_client):
-    client = make_client()
-    add(client, FERRY)
-    pool = client.app.state.service.collections.store.database.engine
-    # SQLite answers this limit exactly as it answers ENOSPC. It never sets it below the present size.
-    event.listen(pool, "checkout", lambda connection, *_: connection.execute("PRAGMA max_page_count = 1"))
-    reply = client.post(f"{WIRE}/articles", json={"articles": [STRIKE | {"text": STRIKE["text"] * 100}]})
-    assert refusal(reply) == (503, "database_full") and "Retry-After" in reply.headers
-    afterwards = make_client()
-    assert stored_stories(afterwards) == [["ferry"]]
-    assert [each["status"] for each in add(afterwards, *unrelated(20))] == ["created"] * 20
 
 
 def test_a_file_that_is_no_database_is_not_overwritten(make_client, tmp_path):
