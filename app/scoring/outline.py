@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import regex
 
 from app.scoring.analysis import READ_CHARS, READ_TITLE_CHARS
-from app.scoring.coverage.furniture import headline_of, split_sentences
-from app.scoring.coverage.words import UNSPACED, Words, words_of
+from app.scoring.coverage.furniture import headline_of
+from app.scoring.coverage.words import UNSPACED, Words, split_sentences, words_of
 from app.text.content import Content
 from app.text.en_v1.wordlists import STOP_WORDS
 

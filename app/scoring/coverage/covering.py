@@ -6,13 +6,16 @@ from itertools import pairwise
 from app.scoring.coverage.statements import changes, is_respelt, lightly_edits, repeats
 from app.scoring.coverage.wording import Statement, Wording
 from app.scoring.coverage.words import Words, is_figure, reverses
+from app.text.en_v1.wordlists import STOP_WORDS
 
-_LEAST_SHARED = 0.7  # of the distinct words; it only saves time
+_LEAST_SHARED = 0.6  # of the distinct words; it only saves time
+_LEAST_WITH_FURNITURE = 0.75
 _PLACES_TRIED = 4
 _PLACES_READ = 32  # for each pair of words
 _LONGEST_HEADLINE = 60  # words
 _STEM_LETTERS = 4
 _LEAST_HEADLINE_SHARE = 0.5
+_LEAST_BORNE_OUT = 0.6
 
 
 def covers(fuller: Wording, other: Wording) -> bool:
@@ -23,13 +26,23 @@ def covers(fuller: Wording, other: Wording) -> bool:
         return fuller.link == other.link
     if not other.news or len(other.news & fuller.vocabulary) < _LEAST_SHARED * len(other.news):
         return False
-    if fuller.dateline and other.dateline and other.dateline.isdisjoint(fuller.vocabulary):
+    if not other.sentences and _is_mostly_furniture(other, fuller):
+        return False
+    if fuller.dateline and not other.dateline <= fuller.vocabulary:
         return False
     if not all(_tells(fuller, sentence, other.has_body) for sentence in other.sentences):
         return False
     if not other.headline.words or _tells(fuller, other.headline, may_edit=False):
         return True
     return other.has_body and _is_retitled(fuller, other.headline.words)
+
+
+def _is_mostly_furniture(other: Wording, fuller: Wording) -> bool:
+    """Part of a headline, beside words that only look like a site's, is one doubt too many."""
+    shared = len(other.vocabulary & fuller.vocabulary)
+    return other.headline.words != fuller.headline.words and shared < _LEAST_WITH_FURNITURE * len(
+        other.vocabulary
+    )
 
 
 def _tells(fuller: Wording, claim: Statement, may_edit: bool) -> bool:
@@ -46,7 +59,7 @@ def _is_retitled(fuller: Wording, headline: Words) -> bool:
     own = fuller.headline.words[:_LONGEST_HEADLINE]
     stems = {word[:_STEM_LETTERS] for word in fuller.vocabulary}
     unknown = [word for word in headline if word[:_STEM_LETTERS] not in stems]
-    if len(headline) > _LONGEST_HEADLINE or reverses(unknown) or len(unknown) > len(headline) / 2:
+    if len(headline) > _LONGEST_HEADLINE or reverses(unknown) or not _is_borne_out(headline, fuller):
         return False
     if any(is_figure(word) and word not in fuller.vocabulary for word in headline):
         return False
@@ -62,3 +75,10 @@ def _is_retitled(fuller: Wording, headline: Words) -> bool:
         and reverses(own) == reverses(headline)
         and not (any(map(is_figure, added)) and any(map(is_figure, dropped)))
     )
+
+
+def _is_borne_out(headline: Words, fuller: Wording) -> bool:
+    """By the text, and not by the other headline: the text may be a template that says nothing of either."""
+    stems = {word[:_STEM_LETTERS] for word in fuller.news}
+    found = [word[:_STEM_LETTERS] in stems for word in headline if word not in STOP_WORDS]
+    return sum(found) >= _LEAST_BORNE_OUT * len(found)

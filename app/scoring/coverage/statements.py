@@ -8,7 +8,8 @@ from app.scoring.coverage.wording import Statement
 from app.scoring.coverage.words import Words, is_figure, length_of, reverses
 from app.text.en_v1.wordlists import WEEKDAYS
 
-_SHORTEST_EDITED = 8  # words
+_SHORTEST_PART = 3  # words
+_SHORTEST_EDITED = 8
 _LONGEST_ALIGNED = 400
 _MOST_ADDED_SHARE = 0.15
 _LONGEST_REVERSAL = 2  # words; a gap this short may be a negation that no list has
@@ -24,6 +25,8 @@ def repeats(told: Statement, claim: Statement) -> bool:
         if end is None or reverses(told.words[:start]):
             continue
         rest = told.words[end:]
+        if (start or rest) and length_of(claim.words) < _SHORTEST_PART and not claim.is_cut:
+            continue
         if claim.is_cut or not rest:
             return True
         if not reverses(rest) and (end in told.pauses or length_of(rest) > 1):

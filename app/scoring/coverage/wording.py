@@ -8,8 +8,9 @@ from itertools import pairwise
 import regex
 
 from app.records.addresses import address_of, only_link
-from app.scoring.coverage.furniture import headline_of, news_of, split_sentences, without_dateline
-from app.scoring.coverage.words import Words, length_of, phrase_of, words_of
+from app.scoring.coverage.furniture import headline_of, without_dateline
+from app.scoring.coverage.notices import news_of
+from app.scoring.coverage.words import Words, length_of, phrase_of, split_sentences, words_of
 from app.text.content import Content
 
 _CUT = regex.compile(r"(?:\.\.\.|…)\W{0,4}$")
@@ -48,8 +49,8 @@ class Wording:
         title, text = content.title, content.text
         if url := only_link(content.whole):
             return cls(content, Statement.of(""), (), frozenset(), address_of(url) or url)
-        if not title and len(text) <= _LONGEST_HEADLINE and len(split_sentences(text)) == 1:
-            title, text = text, ""
+        if not title:
+            title, text = _with_heading(text)
         news, place = news_of(text) if text else [], ""
         if news:
             place, news[0] = without_dateline(news[0])
@@ -76,7 +77,8 @@ class Wording:
     def told(self) -> tuple[Statement, ...]:
         """All that it says, since what looks like furniture here may be news in another article."""
         lines = [self.content.title, *split_sentences(_LINK.sub("", self.content.text))]
-        return (self.headline, *(each for each in map(Statement.of, lines) if each.words))
+        own = (self.headline, *self.sentences)
+        return tuple(dict.fromkeys((*own, *(each for each in map(Statement.of, lines) if each.words))))
 
     @cached_property
     def statements(self) -> frozenset[Statement]:
@@ -98,6 +100,15 @@ class Wording:
     @property
     def _claims(self) -> tuple[Statement, ...]:
         return self.sentences if self.has_body else (self.headline, *self.sentences)
+
+
+def _with_heading(text: str) -> tuple[str, str]:
+    """A text that came without a title may be a headline, or begin with one."""
+    line, _, rest = text.partition("\n")
+    is_heading = not rest or not (_FINISHED.search(line) or rest[0].islower())
+    if is_heading and len(line) <= _LONGEST_HEADLINE and len(split_sentences(line)) == 1:
+        return line, rest
+    return "", text
 
 
 def _is_body(sentences: tuple[Statement, ...]) -> bool:

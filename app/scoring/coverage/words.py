@@ -25,13 +25,22 @@ _INITIALS = regex.compile(r"\b(?:\p{L}\.){2,}")
 _CONTRACTION = regex.compile(r"n['’]t\b", regex.IGNORECASE)
 _SILENT = regex.compile(r"(?<=\p{L})['’](?=\p{L})|[\u064b-\u0652\u0640\u0591-\u05c7\u200c\u200d]")
 _THOUSANDS = regex.compile(r",(?=\d{3}\b)")
-_BRITISH = regex.compile(r"(?<=...)(?:our|is(?=e|ing|ation)|ll(?=ed|ing|er)|ence$|tre(?=s?$))")
+_BRITISH = regex.compile(r"(?<=..)(?:our|is(?=e|ing|ation)|ll(?=ed|ing|er)|ence$|tre(?=s?$))")
 _AMERICAN = {"our": "or", "is": "iz", "ll": "l", "ence": "ense", "tre": "ter"}
+# Not after an initial or a form of address, nor in `Sept. 9` or `Mich. (AP)`.
+_SENTENCE_END = regex.compile(
+    r"(?<=[.!?…][\"”’»)]?)(?<!\b(?:\p{Lu}|Mrs?|Ms|Dr|St|Gov|Sen|Rep|Gen|Lt|Sgt|Capt|Prof)\.)"
+    r"(?!(?<=\b\p{Lu}\p{Ll}{1,4}\.) [\d(–—-]) +|(?<=[。！？।۔؟][」”]?)(?![」”]) *|\n"
+)
 
 
 class Phrase(NamedTuple):
     words: Words
     pauses: frozenset[int]  # the places of the words that follow punctuation, and both ends
+
+
+def split_sentences(text: str) -> list[str]:
+    return [sentence for sentence in _SENTENCE_END.split(text) if sentence]
 
 
 def phrase_of(text: str) -> Phrase:
@@ -74,7 +83,7 @@ def _regular(text: str) -> str:
 def _word_of(token: str) -> str:
     if token[-1].isdecimal():
         digits = "".join(str(unicodedata.decimal(each, each)) for each in token)
-        return _THOUSANDS.sub("", digits).replace("−", "-")
+        return _THOUSANDS.sub("", digits).removesuffix(":00").replace("−", "-")
     word = token.casefold()
     if word in wordlists.OPTIONAL:
         return ""
