@@ -1,46 +1,64 @@
-"""Decides which articles of one story are copies, and of which."""
+"""Decides which articles of one story are copies, and of which. The work grows in proportion to the story."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from app.scoring.coverage import Wording, covers
+from app.scoring.coverage import FURNITURE_TOKENS, Wording, covers, may_cover
 from app.text.content import Content
 from app.work import checkpoint
 
 _WORDS_LOOKED_UP = 16
 _HOLDERS_READ = 64  # of one word
-_ORIGINALS_TRIED = 16
+_ARTICLES_TRIED = 16
 
 
 def originals_of(wordings: Sequence[Wording]) -> dict[int, int]:
-    """For each copy, an article that covers it and is no copy. Of two that cover each other, the first stays.
-
-    Each is tried against the few originals that have most of its rarest words, so the work grows in
-    proportion to the story.
-    """
-    copy_of: dict[int, int] = {}
-    seen: dict[Content, int] = {}
-    holders: dict[str, list[int]] = defaultdict(list)
-    for place in sorted(range(len(wordings)), key=lambda place: -wordings[place].size):
+    """For each copy, an article that covers it and is no copy. Of equals, the first stays."""
+    firsts: dict[Content, int] = {}
+    first_of = [firsts.setdefault(wording.content, place) for place, wording in enumerate(wordings)]
+    original_of, originals = {}, _Index()
+    for place in sorted(_suspects(wordings, list(firsts.values())), key=lambda x: (-wordings[x].size, x)):
         checkpoint()
         wording = wordings[place]
-        original = seen.get(wording.content)
-        if original is None:
-            held = sorted((len(holders[word]), word) for word in _keys(wording) if word in holders)
-            votes = Counter(
-                each for _, word in held[:_WORDS_LOOKED_UP] for each in holders[word][:_HOLDERS_READ]
-            )
-            likely = (each for each, _ in votes.most_common(_ORIGINALS_TRIED))
-            original = seen[wording.content] = next(
-                (x for x in likely if covers(wordings[x], wording)), place
-            )
-        if original == place:
-            for word in wording.vocabulary | _keys(wording):
-                holders[word].append(place)
-        else:
-            copy_of[place] = original
-    return copy_of
+        link = [wording.link] if wording.link else []
+        covering = (
+            each for each in originals.nearest(link or wording.news) if covers(wordings[each], wording)
+        )
+        original_of[place] = next(covering, place)
+        if original_of[place] == place:
+            originals.add(place, link or wording.vocabulary)
+    found = (original_of.get(first, first) for first in first_of)
+    return {place: original for place, original in enumerate(found) if original != place}
 
 
-def _keys(wording: Wording) -> frozenset[str]:
-    return frozenset([wording.link]) if wording.link else wording.news
+def _suspects(wordings: Sequence[Wording], places: list[int]) -> set[int]:
+    """Those that may cover or be covered. Independent reports are spared a close reading."""
+    if len(places) < 2:
+        return set()
+    if any(len(wordings[place].tokens) <= FURNITURE_TOKENS for place in places):
+        return set(places)
+    suspects, longer = set(), _Index()
+    for place in sorted(places, key=lambda place: -len(wordings[place].tokens)):
+        checkpoint()
+        wording = wordings[place]
+        for other in longer.nearest(wording.tokens):
+            if may_cover(wordings[other], wording):
+                suspects |= {place, other}
+        longer.add(place, wording.tokens)
+    return suspects
+
+
+class _Index:
+    def __init__(self) -> None:
+        self._holders: dict[str, list[int]] = defaultdict(list)
+
+    def add(self, place: int, words: Iterable[str]) -> None:
+        for word in words:
+            self._holders[word].append(place)
+
+    def nearest(self, words: Iterable[str]) -> list[int]:
+        """The few articles that have most of the rarest of these words."""
+        holders = self._holders
+        rarest = sorted((len(holders[word]), word) for word in words if word in holders)[:_WORDS_LOOKED_UP]
+        votes = Counter(place for _, word in rarest for place in holders[word][:_HOLDERS_READ])
+        return [place for place, _ in votes.most_common(_ARTICLES_TRIED)]

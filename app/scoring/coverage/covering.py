@@ -8,7 +8,9 @@ from app.scoring.coverage.wording import Statement, Wording
 from app.scoring.coverage.words import Words, is_figure, reverses
 from app.text.en_v1.wordlists import STOP_WORDS
 
-_LEAST_SHARED = 0.6  # of the distinct words; it only saves time
+FURNITURE_TOKENS = 60  # `may_cover` lets any article pass that has no more
+_LEAST_TOKENS_SHARED = 0.55
+_LEAST_SHARED = 0.6  # of the distinct words; this too only saves time
 _LEAST_WITH_FURNITURE = 0.75
 _PLACES_TRIED = 4
 _PLACES_READ = 32  # for each pair of words
@@ -24,6 +26,8 @@ def covers(fuller: Wording, other: Wording) -> bool:
         return True
     if fuller.link or other.link:
         return fuller.link == other.link
+    if not may_cover(fuller, other):
+        return False
     if not other.news or len(other.news & fuller.vocabulary) < _LEAST_SHARED * len(other.news):
         return False
     if not other.sentences and _is_mostly_furniture(other, fuller):
@@ -37,6 +41,11 @@ def covers(fuller: Wording, other: Wording) -> bool:
     return other.has_body and _is_retitled(fuller, other.headline.words)
 
 
+def may_cover(fuller: Wording, other: Wording) -> bool:
+    """A quick look at the texts as they are, which rules out most independent reports."""
+    return len(other.tokens & fuller.tokens) >= _LEAST_TOKENS_SHARED * (len(other.tokens) - FURNITURE_TOKENS)
+
+
 def _is_mostly_furniture(other: Wording, fuller: Wording) -> bool:
     """Part of a headline, beside words that only look like a site's, is one doubt too many."""
     shared = len(other.vocabulary & fuller.vocabulary)
@@ -46,10 +55,12 @@ def _is_mostly_furniture(other: Wording, fuller: Wording) -> bool:
 
 
 def _tells(fuller: Wording, claim: Statement, may_edit: bool) -> bool:
+    if (claim.words, claim.is_question) in fuller.told:
+        return True
     keys = [*pairwise(claim.words), claim.words[:1]]
-    votes = Counter(place for key in keys for place in fuller.places.get(key, ())[:_PLACES_READ])
-    likely = [fuller.told[place] for place, _ in votes.most_common(_PLACES_TRIED)]
-    if claim in fuller.statements or any(repeats(told, claim) for told in likely):
+    votes = Counter(told for key in keys for told in fuller.places.get(key, ())[:_PLACES_READ])
+    likely = [told for told, _ in votes.most_common(_PLACES_TRIED)]
+    if any(repeats(told, claim) for told in likely):
         return True
     return may_edit and any(lightly_edits(told, claim, fuller.vocabulary) for told in likely[:1])
 

@@ -1,11 +1,11 @@
-"""What an article says, in the form that coverage compares."""
+"""What an article says, in the form that coverage compares. Each part is worked out when first needed."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-
-import regex
+from typing import NamedTuple
 
 from app.records.addresses import address_of, only_link
 from app.scoring.coverage.furniture import headline_of, without_dateline
@@ -13,15 +13,15 @@ from app.scoring.coverage.notices import news_of
 from app.scoring.coverage.words import Words, length_of, phrase_of, split_sentences, words_of
 from app.text.content import Content
 
-_CUT = regex.compile(r"(?:\.\.\.|…)\W{0,4}$")
-_FINISHED = regex.compile(r"[.!?。！？।۔؟]\W{0,3}$")
-_QUESTION = regex.compile(r"[?？؟]\W{0,3}$")
-_LINK = regex.compile(r"https?://\S+", regex.IGNORECASE)
+_CUT = re.compile(r"(?:\.\.\.|…)\W{0,4}$")
+_FINISHED = re.compile(r"[.!?。！？।۔؟]\W{0,3}$")
+_QUESTION = re.compile(r"[?？؟]\W{0,3}$")
+_LINK = re.compile(r"https?://\S+", re.IGNORECASE)
 _LONGEST_HEADLINE = 200  # characters
 _SHORTEST_BODY = 15  # words; with fewer, the headline is most of the article
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Statement:
     """A headline or a sentence."""
 
@@ -32,41 +32,53 @@ class Statement:
 
     @classmethod
     def of(cls, text: str, is_last: bool = False) -> "Statement":
-        is_cut = _CUT.search(text[-8:]) is not None or (is_last and not _FINISHED.search(text[-5:]))
-        return cls(*phrase_of(text), is_cut, _QUESTION.search(text[-5:]) is not None)
+        end = text[-8:]
+        is_cut = _CUT.search(end) is not None or (is_last and not _FINISHED.search(end))
+        return cls(*phrase_of(text), is_cut, _QUESTION.search(end) is not None)
+
+
+class _Parts(NamedTuple):
+    headline: Statement  # without words where there is none
+    dateline: frozenset[str]
+    sentences: dict[str, Statement]
 
 
 @dataclass(frozen=True)
 class Wording:
     content: Content
-    headline: Statement  # without words where there is none
-    sentences: tuple[Statement, ...]  # the news in the text
-    dateline: frozenset[str]
     link: str | None  # the address, where the article is nothing else
 
     @classmethod
     def of(cls, content: Content) -> "Wording":
-        title, text = content.title, content.text
-        if url := only_link(content.whole):
-            return cls(content, Statement.of(""), (), frozenset(), address_of(url) or url)
-        if not title:
-            title, text = _with_heading(text)
-        news, place = news_of(text) if text else [], ""
-        if news:
-            place, news[0] = without_dateline(news[0])
-        statements = (Statement.of(each, is_last=at == len(news)) for at, each in enumerate(news, 1))
-        sentences = tuple(each for each in statements if each.words)
-        headline = headline_of(_LINK.sub("", title).strip(), _is_body(sentences))
-        return cls(content, Statement.of(headline), sentences, frozenset(words_of(place)), None)
+        url = only_link(content.whole)
+        return cls(content, url and (address_of(url) or url))
 
     @cached_property
-    def size(self) -> int:
-        """The letters in its news. An article seldom covers a larger one."""
-        return sum(len(word) for each in self._claims for word in each.words)
+    def tokens(self) -> frozenset[str]:
+        """What stands between spaces: far cheaper than its words, and enough to rule most articles out."""
+        return frozenset(self.content.whole.lower().split())
+
+    @property
+    def headline(self) -> Statement:
+        return self._parts.headline
+
+    @property
+    def dateline(self) -> frozenset[str]:
+        return self._parts.dateline
+
+    @cached_property
+    def sentences(self) -> tuple[Statement, ...]:
+        """The news in the text."""
+        return tuple(self._parts.sentences.values())
 
     @cached_property
     def has_body(self) -> bool:
         return _is_body(self.sentences)
+
+    @cached_property
+    def size(self) -> int:
+        """The letters in its news. An article seldom covers a larger one."""
+        return sum(len("".join(each.words)) for each in self._claims)
 
     @cached_property
     def news(self) -> frozenset[str]:
@@ -74,38 +86,48 @@ class Wording:
         return frozenset(word for each in self._claims for word in each.words)
 
     @cached_property
-    def told(self) -> tuple[Statement, ...]:
+    def told(self) -> dict[tuple[Words, bool], Statement]:
         """All that it says, since what looks like furniture here may be news in another article."""
         lines = [self.content.title, *split_sentences(_LINK.sub("", self.content.text))]
-        own = (self.headline, *self.sentences)
-        return tuple(dict.fromkeys((*own, *(each for each in map(Statement.of, lines) if each.words))))
-
-    @cached_property
-    def statements(self) -> frozenset[Statement]:
-        return frozenset((self.headline, *self.sentences))
+        others = (Statement.of(line) for line in lines if line not in self._parts.sentences)
+        statements = (*others, self.headline, *self.sentences)
+        return {(each.words, each.is_question): each for each in statements if each.words}
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
-        return frozenset(word for each in self.told for word in each.words)
+        return frozenset(word for each in self.told.values() for word in each.words)
 
     @cached_property
-    def places(self) -> dict[Words, list[int]]:
-        """For each word and pair of words, which of `told` have it."""
-        places: dict[Words, list[int]] = defaultdict(list)
-        for place, each in enumerate(self.told):
+    def places(self) -> dict[Words, list[Statement]]:
+        """For each word and pair of words, the statements that have it."""
+        places: dict[Words, list[Statement]] = defaultdict(list)
+        for each in self.told.values():
             for key in {*pairwise(each.words), *zip(each.words)}:
-                places[key].append(place)
+                places[key].append(each)
         return dict(places)
 
     @property
     def _claims(self) -> tuple[Statement, ...]:
         return self.sentences if self.has_body else (self.headline, *self.sentences)
 
+    @cached_property
+    def _parts(self) -> _Parts:
+        title, text = self.content.title, self.content.text
+        if not title:
+            title, text = _with_heading(text)
+        news, place = news_of(text) if text else [], ""
+        if news:
+            place, news[0] = without_dateline(news[0])
+        found = {each: Statement.of(each, is_last=at == len(news)) for at, each in enumerate(news, 1)}
+        sentences = {text: statement for text, statement in found.items() if statement.words}
+        headline = headline_of(_LINK.sub("", title).strip(), _is_body(tuple(sentences.values())))
+        return _Parts(Statement.of(headline), frozenset(words_of(place)), sentences)
+
 
 def _with_heading(text: str) -> tuple[str, str]:
     """A text that came without a title may be a headline, or begin with one."""
     line, _, rest = text.partition("\n")
-    is_heading = not rest or not (_FINISHED.search(line) or rest[0].islower())
+    is_heading = not rest or not (_FINISHED.search(line[-8:]) or rest[0].islower())
     if is_heading and len(line) <= _LONGEST_HEADLINE and len(split_sentences(line)) == 1:
         return line, rest
     return "", text

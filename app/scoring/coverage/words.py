@@ -1,8 +1,10 @@
 """Reads text in any script as words that no house style changes."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -27,10 +29,10 @@ _SILENT = regex.compile(r"(?<=\p{L})['’](?=\p{L})|[\u064b-\u0652\u0640\u0591-\
 _THOUSANDS = regex.compile(r",(?=\d{3}\b)")
 _BRITISH = regex.compile(r"(?<=..)(?:our|is(?=e|ing|ation)|ll(?=ed|ing|er)|ence$|tre(?=s?$))")
 _AMERICAN = {"our": "or", "is": "iz", "ll": "l", "ence": "ense", "tre": "ter"}
-# Not after an initial or a form of address, nor in `Sept. 9` or `Mich. (AP)`.
-_SENTENCE_END = regex.compile(
-    r"(?<=[.!?…][\"”’»)]?)(?<!\b(?:\p{Lu}|Mrs?|Ms|Dr|St|Gov|Sen|Rep|Gen|Lt|Sgt|Capt|Prof)\.)"
-    r"(?!(?<=\b\p{Lu}\p{Ll}{1,4}\.) [\d(–—-]) +|(?<=[。！？।۔؟][」”]?)(?![」”]) *|\n"
+_STOP = re.compile(r"[.!?…][\"”’»)]? +|[。！？।۔؟][」”]? *|\n")
+# An initial or a form of address; or `Sept. 9` and `Mich. (AP)`.
+_NO_END = re.compile(
+    r"\b(?:[A-Z]|Mrs?|Ms|Dr|St|Gov|Sen|Rep|Gen|Lt|Sgt|Capt|Prof)\. .$|\b[A-Z][a-z]{1,4}\. [\d(–—-]$"
 )
 
 
@@ -40,7 +42,12 @@ class Phrase(NamedTuple):
 
 
 def split_sentences(text: str) -> list[str]:
-    return [sentence for sentence in _SENTENCE_END.split(text) if sentence]
+    ends = [0]
+    for stop in _STOP.finditer(text):
+        if not _NO_END.search(text, max(stop.start() - 5, 0), stop.end() + 1):
+            ends.append(stop.end())
+    sentences = (text[start:end].strip() for start, end in pairwise([*ends, len(text)]))
+    return list(filter(None, sentences))
 
 
 def phrase_of(text: str) -> Phrase:
