@@ -3,10 +3,12 @@
 import html
 import re
 import unicodedata
+from collections.abc import Callable
 
 import ftfy
 
 from app.text.markup import html_to_text, looks_like_html
+from app.text.tags import bare_tags
 
 _WORD_CHARACTER = re.compile(r"[^\W_]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffd]")
@@ -24,13 +26,13 @@ def has_words(text: str) -> bool:
     return _WORD_CHARACTER.search(text) is not None
 
 
-def plain_text(raw: str) -> str:
+def plain_text(raw: str, reduce: Callable[[str], str] = bare_tags) -> str:
     """No markup, entities, mojibake or control characters; one paragraph a line."""
     text = _repair_characters(raw) if _ODD_CHARACTER.search(raw) else raw
     # Feeds often escape their HTML once more than they should.
     for _ in range(_MOST_ESCAPINGS):
         if looks_like_html(text):
-            text = html_to_text(text)
+            text = html_to_text(text, reduce)
         elif "&" in text and _ENTITY.search(text):
             text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
         else:

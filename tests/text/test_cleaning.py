@@ -1,9 +1,13 @@
+import html
+
 import pytest
 
 from app.text.cleaning import plain_text
 from app.text.content import Content
 from app.text.en_v1.boilerplate import story_of
 from app.text.en_v1.words import term_of, tokens_of
+from app.text.released import released_content
+from app.text.tags import FURNITURE, INVISIBLE
 
 NEWS = "The lido reopens on Saturday."
 
@@ -32,6 +36,41 @@ NEWS = "The lido reopens on Saturday."
 )
 def test_plain_text(raw, clean):
     assert plain_text(raw) == clean
+
+
+@pytest.mark.parametrize("name", [*INVISIBLE, *FURNITURE, "title", "textarea", "xmp", "plaintext"])
+def test_no_tag_swallows_the_text_after_it(name):
+    sentence = f"Use the <{name}> tag and then reload."
+    assert plain_text(f"<p>{sentence}</p><p>{NEWS}</p>") == f"{sentence}\n{NEWS}"
+    assert plain_text(f"<p>{html.escape(sentence)}</p>") == sentence
+    for opening in (f"<{name}>", f"<{name}/>", f'<{name} src="x"/>', f"<{name.upper()} id=x>"):
+        assert plain_text(f"<p>Watch.</p>{opening}<p>{NEWS}</p>") == f"Watch.\n{NEWS}"
+
+
+@pytest.mark.parametrize(
+    ("raw", "clean"),
+    [
+        ("<p>One <!-- two</p><p>Three</p>", "One <!-- two\nThree"),
+        ("<p>One<!-- <nav> --> two</p>", "One two"),
+        ("<p>We </3 the <?php tag<b>s</b>", "We </3 the <?php tags"),
+        ('<p><a href="x>One</a> said "two" today</p>', 'One said "two" today'),
+        ("<p>If a <b and more than c> d</p>", "If a <b and more than c> d"),
+        ("<p>The <script> tag leaks.</p><script>x()</script>", "The <script> tag leaks."),
+        ("Put <script> first and </script> last.", "Put <script> first and </script> last."),
+        ("<iframe src=a><p>One</p><iframe src=b>no frames</iframe>", "One"),
+        ("<script>document.write('<b><script src=x>')</script><p>One</p>", "One"),
+        ("<p>One<video controls muted></video></p>", "One"),
+    ],
+    ids=range(10),
+)
+def test_broken_markup_costs_no_text(raw, clean):
+    assert plain_text(raw) == clean
+
+
+def test_what_the_first_release_stored_can_still_be_worked_out():
+    record = {"headline": "Tips", "html": "<p>New</p>", "summary": {"content": "Use the <script> tag."}}
+    assert released_content(record) == Content("Tips", "Use the")
+    assert released_content({"title": {"rendered": "Tips"}}) is None
 
 
 @pytest.mark.parametrize(
