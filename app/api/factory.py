@@ -7,7 +7,7 @@ from typing import Any
 
 from fastapi import FastAPI
 
-from app.api.routes import collections, dedup, operating, page, similarity
+from app.api.routes import collections, dedup, files, operating, page, similarity
 from app.api.transport.admission import Admission
 from app.api.transport.draining import Draining
 from app.api.transport.observing import Observed
@@ -70,6 +70,13 @@ def create_app(settings: Settings, engine: Engine) -> FastAPI:
     app.add_middleware(Observed)
     app.add_middleware(Draining)
     handle_errors(app)
-    for router in (similarity.router, dedup.router, collections.router, operating.router, page.router):
+    for router in (
+        similarity.router,
+        dedup.router,
+        files.router,
+        collections.router,
+        operating.router,
+        page.router,
+    ):
         app.include_router(router)
     return app

@@ -27,6 +27,6 @@ def detect_day_first(dates: Iterable[tuple[int, object]]) -> bool | None:
         raise InputError(
             "ambiguous_date",
             "line {}: the date {} may have its day or its month first; "
-            "pass --day-first or --month-first".format(*proofs[None]),
+            "pass --day-first or --month-first (to a server, day_first=true or false)".format(*proofs[None]),
         )
     return None

@@ -15,6 +15,8 @@ from app.records.names import NAMES, column_key, column_keys
 _SEPARATORS = (",", "\t", ";", "|")
 _LONGEST_CELL = 2**31 - 1
 _MOST_LINES_IN_A_ROW = 100_000
+_LONGEST_HEADER = 2000
+_USUAL_NAMES = column_keys(chain.from_iterable(NAMES.values()))
 _TITLES = column_keys(NAMES["title"])
 _THOUSANDS = re.compile(r"\d,\d{3}(?!\d)")
 _NOT_CLOSED = 'a quote is not closed; write a quote inside a quoted cell as ""'
@@ -67,6 +69,9 @@ def _rows(lines: Iterable[str], separator: str, header: Sequence[str], source: S
             cells = None
         if not taken:
             return
+        if len(header) > 1 and len(cells or ()) < 2 and (other := _joined_header(taken[0])):
+            separator, header = other
+            cells = list(header)
         if cells is None or (len(taken) > 1 and _are_rows(taken, separator, header)):
             yield _badly_quoted_row(number, taken[0], separator, len(header))
             again.extendleft(reversed(taken[1:]))
@@ -74,6 +79,15 @@ def _rows(lines: Iterable[str], separator: str, header: Sequence[str], source: S
         else:
             yield Cells(number, cells)
             number += len(taken)
+
+
+def _joined_header(line: str) -> tuple[str, list[str]] | None:
+    """A second file that was joined to the first may have another separator."""
+    for separator in _SEPARATORS if len(line) < _LONGEST_HEADER else ():
+        names = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+        if header_score(Cells(0, names), _USUAL_NAMES)[0] * 2 > max(len(names), 2):
+            return separator, names
+    return None
 
 
 def _are_rows(lines: Sequence[str], separator: str, header: Sequence[str]) -> bool:

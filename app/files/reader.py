@@ -22,6 +22,7 @@ _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _OPENING_FENCE = re.compile(r"\s*```\w*\n")
 _HEAD_LINES = 100
 _HEAD_CHARS = 2 * MEBIBYTE
+_DEEPEST_VALUE = 64
 _MOST_NULS = 8  # in the first 4,096 characters
 
 
@@ -36,6 +37,38 @@ def read_records(path: Path, columns: Iterable[str] = ARTICLE_COLUMNS) -> Iterat
 
 
 def records_of(source: Source, expected: frozenset[str]) -> Iterator[Record]:
+    records = _records(source, expected)
+    return _within(records, source.limits.file_chars, source) if source.limits.file_chars else records
+
+
+def _within(records: Iterable[Record], most_chars: int, source: Source) -> Iterator[Record]:
+    """A name or a cell that a file stores once may stand in every row."""
+    values = size = 0
+    for record in records:
+        unseen: list[tuple[object, int]] = [(record.fields, 0)]
+        while unseen:
+            value, depth = unseen.pop()
+            if isinstance(value, dict | list):
+                unseen += (
+                    (each, depth + 1) for each in (value.values() if isinstance(value, dict) else value)
+                )
+            size += (
+                len(value)
+                if isinstance(value, str)
+                else sum(map(len, value))
+                if isinstance(value, dict)
+                else 0
+            )
+            if (values := values + 1) > source.limits.values:
+                raise source.too_large("the file", source.limits.values, "values")
+            if depth > _DEEPEST_VALUE:
+                raise source.too_large("the nesting", _DEEPEST_VALUE, "levels", record.line)
+        if size > most_chars:
+            raise source.too_large("the text of the rows", most_chars, "characters")
+        yield record
+
+
+def _records(source: Source, expected: frozenset[str]) -> Iterator[Record]:
     # The libraries for workbooks, Parquet and feeds are slow to import, and most runs need none.
     with source.open() as stream:
         signature = first_bytes(stream, 4)

@@ -28,7 +28,12 @@ class Limits:
     whole_chars: int = 64 * MEBIBYTE  # what is parsed in one piece: a feed, or a JSON value
     unpacked_bytes: int = 512 * MEBIBYTE  # a workbook, or a Parquet file's columns in one batch of rows
     values: int = 8_000_000  # JSON values or XML tags in one piece
-    file_chars: int | None = None  # all of a file's text
+    file_chars: int | None = None  # all of a file's text; also holds `values` to the whole file
+
+    @classmethod
+    def of_upload(cls, size: int, values: int) -> "Limits":
+        """However it is packed, a file may hold no more than a request's body."""
+        return cls(min(cls.row_chars, size), size, size, values, size)
 
 
 @dataclass(frozen=True)

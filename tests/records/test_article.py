@@ -97,4 +97,4 @@ def test_a_bare_date_covers_its_day():
 )
 def test_absurd_dates_are_flagged_and_not_refused(value):
     article = Article.from_record({"text": "Fog", "published": value})
-    assert (article.published, article.has_bad_date) == (None, True)
+    assert (article.published, article.warnings) == (None, ("bad_date",))

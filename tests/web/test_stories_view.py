@@ -37,7 +37,7 @@ def test_the_sample_feed_shows_stories_that_lead_to_a_comparison(visit):
 
 def test_the_page_reads_the_forms_that_the_command_line_reads(visit):
     page = visit("/#stories")
-    for path in sorted(set(FORMS.iterdir()) - {FORMS / "workbook.xlsx"}):
+    for path in (FORMS / name for name in ("workbook.xlsx", "gzipped.csv.gz", "rss-utf-16.xml")):
         with page.expect_request("**/dedup") as sent:
             upload(page, path.name, path.read_bytes())
         assert [(article["title"], article["text"]) for article in sent.value.post_data_json["articles"]] == [
@@ -57,18 +57,29 @@ def test_unusable_records_are_named_and_markup_is_never_rendered(visit):
 
 
 def test_an_unusable_file_names_its_cause(visit):
-    page = visit("/#stories", bypass_csp=True)  # Chromium's own report of an XML error has inline styles
+    page = visit("/#stories")
     for content, cause in [
-        ((FORMS / "workbook.xlsx").read_bytes(), "save it as CSV"),
+        (b"%PDF-1.4", "is a PDF"),
         ("", "no articles"),
-        ("1,Fire\n", "add a header"),
+        ("1,Fire\n", "should be a header"),
         ('[\n  {"text": ', "not valid JSON"),
-        ("<rss><item>", "not well-formed XML"),
+        ("<html>Not found", "not an RSS or Atom feed"),
         (b"\x1f\x8b cut", "incomplete gzip"),
         ("title\n" + "Fire\n" * 5001, "5,?000"),
     ]:
         upload(page, "file", content)
         expect(page.get_by_role("alert")).to_contain_text(re.compile(cause))
+
+
+def test_columns_are_named_and_an_open_order_of_dates_is_asked_for(visit):
+    page = visit("/#stories")
+    upload(page, "a.csv", "Headline,Date Posted,Desk\nFerry runs aground,01/02/2025,metro\n")
+    expect(page.get_by_role("alert")).to_contain_text("01/02/2025")
+    page.get_by_label("Order of dates").select_option("day first")
+    expect(page.locator(".story .about")).to_contain_text("2025-02-01")
+    expect(page.locator(".notice", has_text="Which column").locator("li")).to_have_text(
+        ["not read: “Desk”", "title: “Headline”", "published: “Date Posted”"]
+    )
 
 
 def test_the_saved_stories_agree_with_the_curl_command(visit, tmp_path):

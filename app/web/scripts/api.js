@@ -38,9 +38,11 @@ export async function post(route, body, signal) {
 }
 
 async function send(route, body, signal) {
-  const headers = { "Content-Type": "application/json", ...authorization() };
+  const isFile = body instanceof Blob;
+  const headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json", ...authorization() };
+  const content = isFile ? body : JSON.stringify(body);
   try {
-    return await fetch(urlOf(route), { method: "POST", headers, body: JSON.stringify(body), signal });
+    return await fetch(urlOf(route), { method: "POST", headers, body: content, signal });
   } catch (error) {
     throw signal.aborted ? error : new Error("the server cannot be reached; is it still running?");
   }

@@ -1,0 +1,109 @@
+"""The route that reads a file's articles."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+
+from app.api.routes.files_schemas import FileReply
+from app.api.transport.exchange import respond_to_bytes
+from app.api.transport.problems import problems
+from app.api.transport.service import require_key, service_of
+from app.errors import InputError
+from app.files import Row, read_articles
+from app.files.source import Limits, Source
+from app.records.warnings import RECORD_WARNINGS
+from app.text.content import content_of
+from app.work import checkpoint
+
+router = APIRouter(
+    tags=["files"], dependencies=[Depends(require_key)], responses=problems(401, 413, 422, 429, 503)
+)
+
+_BODY = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+_Column = Annotated[str | None, Query(max_length=1000, description="Names this field's column by hand.")]
+
+
+@router.post("/files", response_model=FileReply, openapi_extra={"requestBody": _BODY})
+async def read_file(
+    request: Request,
+    name: Annotated[str, Query(max_length=1000, description="What messages call the file.")] = "the file",
+    title: _Column = None,
+    text: _Column = None,
+    id: _Column = None,
+    published: _Column = None,
+    source: _Column = None,
+    url: _Column = None,
+    day_first: Annotated[bool | None, Query(description="How to read a date such as 01/02/2024.")] = None,
+    encoding: Annotated[str | None, Query(max_length=40, description="Such as cp1250.")] = None,
+) -> Response:
+    """Read the body as `samestory dedup` would read that file. Nothing is stored."""
+    settings = service_of(request).settings
+    given = {"title": title, "text": text, "id": id, "published": published, "source": source, "url": url}
+    named = {field: column for field, column in given.items() if column}
+    limits = Limits.of_upload(settings.max_body_bytes, settings.max_json_values)
+
+    def work(body: bytearray) -> dict[str, Any]:
+        if request.headers.get("content-type", "").startswith("multipart/"):
+            raise InputError("unknown_format", "send the file's bytes as the body, not as a form")
+        notes: list[str] = []
+        file = Source(" ".join(name.split()) or "the file", bytes(body), limits, notes=notes.append)
+        with read_articles(
+            [file], named, day_first=day_first, encoding=encoding, max_chars=settings.max_article_chars
+        ) as reading:
+            articles, errors, warnings = _described(_at_most(reading, settings.max_articles))
+        return {
+            "articles": articles,
+            "errors": errors,
+            "columns": {field: columns[0] for field, columns in reading.columns.taken.items()},
+            "ignored_columns": reading.columns.ignored,
+            "warnings": [{"line": None, "code": "file_note", "message": note} for note in notes] + warnings,
+        }
+
+    return await respond_to_bytes(request, work)
+
+
+def _at_most(rows: Iterable[Row], limit: int) -> Iterator[Row]:
+    for count, row in enumerate(rows, 1):
+        checkpoint()
+        if count > limit:
+            raise InputError(
+                "too_many_articles",
+                f"the file has more rows than the limit of {limit:,}; `samestory dedup` takes any number",
+            )
+        yield row
+
+
+def _described(rows: Iterable[Row]) -> tuple[list[object], list[object], list[object]]:
+    articles: list[object] = []
+    errors: list[object] = []
+    warnings: list[object] = []
+    for row in rows:
+        try:
+            articles.append(_article(row))
+        except InputError as error:
+            cause = {"code": error.code, "detail": error.detail}
+            errors.append({"id": row.article and row.article.id, "line": row.line, "error": cause})
+        else:
+            codes = row.article_or_raise().warnings
+            warnings += ({"line": row.line, "code": code, "message": RECORD_WARNINGS[code]} for code in codes)
+    return articles, errors, warnings
+
+
+def _article(row: Row) -> dict[str, object]:
+    article = row.article_or_raise()
+    content = content_of(article)
+    return {
+        "id": article.id,
+        "guid": article.id if article.id_is_guid else None,
+        "title": content.title,
+        "text": content.text,
+        "published": article.published and article.published.isoformat(),
+        "updated": article.updated and article.updated.isoformat(),
+        "url": article.url,
+        "source": article.source,
+        "language": article.language,
+        "metadata": article.metadata,
+        "line": row.line,
+        "record": row.fields,
+    }
