@@ -9,20 +9,22 @@ from app.scoring.bundle import DEFAULT_MODEL, MANIFEST, shipped_models
 
 @dataclass(frozen=True)
 class Catalogue:
-    required: dict[str, Path]  # the default and the user's own
+    required: dict[str, Path]  # the default, the user's own and those to preload
     optional: dict[str, Path]  # the other shipped ones
 
     @classmethod
-    def of(cls, models: Path | None) -> "Catalogue":
+    def of(cls, models: Path | None, preload: str = "") -> "Catalogue":
         """The bundles in `models` replace shipped ones of the same name. Reads none of them."""
         shipped = _bundle_folders(shipped_models())
         required = {DEFAULT_MODEL: shipped_models() / DEFAULT_MODEL} | (
             _bundle_folders(models) if models else {}
         )
+        known = cls(required, shipped)
+        required |= {name: known.folder(name) for name in map(str.strip, preload.split(",")) if name}
         return cls(required, {name: folder for name, folder in shipped.items() if name not in required})
 
     def folder(self, name: str) -> Path:
-        folders = self.required | self.optional
+        folders = self.optional | self.required
         if name not in folders:
             raise NotFoundError(
                 "unknown_model", f"no model is named {name!r}; there are: {', '.join(folders)}"

@@ -43,7 +43,7 @@ class Engine:
     @classmethod
     def from_settings(cls, settings: Settings, wait: bool = True) -> "Engine":
         """Loads and warms the default bundle, the user's and those to preload. Raises SetupError."""
-        catalogue = Catalogue.of(settings.models)
+        catalogue = Catalogue.of(settings.models, settings.preload)
         bundles = [load_bundle(folder) for folder in catalogue.required.values()]
         threads = settings.threads or max(1, usable_cpus() // settings.workers)
         opener = partial(open_encoder, device=settings.device, half=settings.half_precision, threads=threads)
