@@ -16,11 +16,11 @@ class Catalogue:
     def of(cls, models: Path | None, preload: str = "") -> "Catalogue":
         """The bundles in `models` replace shipped ones of the same name. Reads none of them."""
         shipped = _bundle_folders(shipped_models())
-        required = {DEFAULT_MODEL: shipped_models() / DEFAULT_MODEL} | (
-            _bundle_folders(models) if models else {}
-        )
-        known = cls(required, shipped)
-        required |= {name: known.folder(name) for name in map(str.strip, preload.split(",")) if name}
+        own = _bundle_folders(models) if models else {}
+        known = cls({DEFAULT_MODEL: shipped_models() / DEFAULT_MODEL, **own}, shipped)
+        required = known.required | {
+            name: known.folder(name) for name in map(str.strip, preload.split(",")) if name
+        }
         return cls(required, {name: folder for name, folder in shipped.items() if name not in required})
 
     def folder(self, name: str) -> Path:

@@ -1,6 +1,5 @@
 import re
 import weakref
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,7 +15,7 @@ from app.encoding.torch_encoder import best_gpu
 from app.errors import SamestoryError
 from app.scoring.bundle import load_bundle
 from tests.articles import FERRY
-from tests.encoders import random_delta
+from tests.encoders import RELEASED_BUNDLE, random_delta
 
 TEXTS = ["Fog", "Inés Muñárriz wins in São Brélio 東京", FERRY["text"], FERRY["text"] * 9]
 
@@ -39,7 +38,7 @@ def test_the_back_ends_agree(onnx, torch_encoder, max_tokens):
 
 
 def test_the_export_that_released_bundles_name_gives_the_same_vectors(onnx):
-    released = open_encoder(load_bundle(Path(__file__).parents[1] / "stored_bundles/format-1").encoder, "cpu")
+    released = open_encoder(load_bundle(RELEASED_BUNDLE).encoder, "cpu")
     assert isinstance(released._model, ExportedModel)
     np.testing.assert_allclose(released.encode(TEXTS, 256), onnx.encode(TEXTS, 256), atol=1e-5)
 

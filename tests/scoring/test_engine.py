@@ -17,11 +17,9 @@ from app.scoring.bundle import load_bundle
 from app.scoring.engine import Engine
 from app.settings import Settings
 from tests.articles import BANK, FERRY
-from tests.encoders import StandInEncoder, random_delta
-from tests.servers import ROOT, wait_for
+from tests.encoders import RELEASED_BUNDLE, StandInEncoder, random_delta
+from tests.servers import wait_for
 from training.fitting.bundles import bundle_files, write_bundle
-
-STORED = ROOT / "tests/stored_bundles/format-1"
 
 
 class Hub:
@@ -43,8 +41,8 @@ class Hub:
 
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
-    shutil.copytree(STORED, tmp_path / "shipped/news")
-    write_bundle(tmp_path / "shipped/world", bundle_files(WORLD_ENCODER, load_bundle(STORED).tasks))
+    shutil.copytree(RELEASED_BUNDLE, tmp_path / "shipped/news")
+    write_bundle(tmp_path / "shipped/world", bundle_files(WORLD_ENCODER, load_bundle(RELEASED_BUNDLE).tasks))
     monkeypatch.setattr(catalogue, "shipped_models", lambda: tmp_path / "shipped")
     hub = Hub()
     monkeypatch.setattr("app.scoring.engine.open_encoder", hub)
@@ -130,7 +128,7 @@ def test_preloaded_and_own_models_are_ready_at_start(start, tmp_path):
 
 
 def test_bundles_share_an_encoder_and_only_a_delta_adds_one(start, hub, tmp_path):
-    stored = load_bundle(STORED)
+    stored = load_bundle(RELEASED_BUNDLE)
     events = stored.task("granular")
     settings = events.settings.model_copy(update={"fine_tuned": True})
     tasks = {**stored.tasks, "granular": replace(events, settings=settings, delta=random_delta(384))}

@@ -12,6 +12,7 @@ from app.scoring.bundle import find_bundle, load_bundle
 from app.scoring.scorer import Scorer
 from app.text.content import Content
 from tests.articles import BANK, FERRY, FERRY_RETOLD
+from tests.encoders import RELEASED_BUNDLE
 from tests.servers import ROOT
 from training.corrections.export import read_export
 from training.corrections.learning import learn_from_corrections
@@ -154,7 +155,7 @@ def test_a_released_bundle_learns_without_torch(tmp_path):
         "print(learn(sys.argv[1], *map(pathlib.Path, sys.argv[2:]), 'cpu'));"
         "assert 'torch' not in sys.modules"
     )
-    paths = [ROOT / "tests/stored_bundles/format-1", follow_up_export(tmp_path, 2), tmp_path / "desk"]
+    paths = [RELEASED_BUNDLE, follow_up_export(tmp_path, 2), tmp_path / "desk"]
     result = subprocess.run([sys.executable, "-c", script, *paths], capture_output=True, text=True, cwd=ROOT)
     assert result.returncode == 0, result.stderr
     assert "Too few corrections to judge" in result.stdout
