@@ -80,7 +80,7 @@ class _Routes:
 
     @Call
     async def read_file(
-        self, file: str | PathLike[str] | bytes, /, name: str | None = None, **columns: str
+        self, file: str | PathLike[str] | bytes, /, name: str | None = None, **columns: str | bool
     ) -> FileContents:
         """The articles in a feed, table or workbook. `title="Headline"` and the like name a column."""
         if not isinstance(file, bytes):
