@@ -29,11 +29,13 @@ def upgrade(database_url, monkeypatch):
         def run(connection):
             change(Operations(MigrationContext.configure(connection)))
             connection.execute(SET_REVISION)
+            patch.undo()  # before the commit, after which today's writers go on
 
         with monkeypatch.context() as patch, closing(Database(database_url)) as newer:
             patch.setattr("app.store.database.REVISION", "9999")
             patch.setattr(migrations, "upgrade", run)
-            with newer.writing() as connection:
+            newer._migrate()
+            with newer.engine.connect() as connection:
                 assert not newer.file or connection.scalar(text("PRAGMA foreign_keys"))
 
     return upgrade
