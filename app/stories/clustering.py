@@ -29,18 +29,20 @@ _GOLDEN_RATIO = (5**0.5 - 1) / 2
 def cluster(pairs: ScoredPairs, terms: sparse.csr_array) -> Indices:
     """A story number for each article.
 
-    Reprints start as one group. Unscored pairs count as 0, so a round leaves a large story in pieces.
-    The next measures neighbouring pieces by a sample of their pairs and merges again, until nothing changes.
+    Reprints count as one text, or a round-up that many sites carry would outvote the reports that it bridges.
+    Unscored pairs count as 0, so a round leaves a large story in pieces. The next measures neighbouring
+    pieces by a sample of their pairs and merges again, until nothing changes.
     """
     score_candidates(pairs, terms)
-    labels = _reprint_groups(pairs)
+    labels = wordings = _reprint_groups(pairs)
+    firsts = np.unique(wordings, return_index=True)[1]
     is_new = np.bincount(labels) > 1
     least_mean = int(support_of(pairs.judge.threshold) * _MILLIONTHS)
     for _ in range(_MOST_ROUNDS):
-        sizes = np.bincount(labels)
-        estimates = _sampled_totals(pairs, labels, *_groups_to_compare(pairs, terms, labels, is_new))
-        totals = _scored_totals(pairs, labels).maximum(estimates)
-        merged = average_linkage(totals, _link_counts(pairs, labels), sizes, least_mean)
+        compared = _groups_to_compare(pairs, terms, labels, is_new)
+        estimates = _sampled_totals(pairs, firsts, labels[firsts], *compared)
+        totals = _scored_totals(pairs, wordings, labels[firsts]).maximum(estimates)
+        merged = average_linkage(totals, _link_counts(pairs, labels), np.bincount(labels[firsts]), least_mean)
         labels, is_new = merged[labels], np.bincount(merged) > 1
         if not is_new.any():
             break
@@ -54,12 +56,14 @@ def _reprint_groups(pairs: ScoredPairs) -> Indices:
     return np.asarray(connected_components(graph, directed=False)[1], dtype=np.int64)
 
 
-def _scored_totals(pairs: ScoredPairs, labels: Indices) -> sparse.csr_array:
-    """The support of the scored pairs between groups."""
-    left, right = (labels[end] for end in pairs.ends)
+def _scored_totals(pairs: ScoredPairs, wordings: Indices, labels: Indices) -> sparse.csr_array:
+    """The support of the scored pairs between groups, given each text's wording and each wording's group."""
+    left, right = (wordings[end] for end in pairs.ends)
+    codes = np.minimum(left, right) * len(labels) + np.maximum(left, right)
+    _, places, repeats = np.unique(codes, return_inverse=True, return_counts=True)
     # At least 1, or a threshold of 0 would find no edge where the probability is 0.
-    millionths = np.maximum(support_of(pairs.verdicts["probability"]) * _MILLIONTHS, 1)
-    return _symmetric(left, right, millionths, labels.max() + 1)
+    millionths = np.maximum(support_of(pairs.verdicts["probability"]) * _MILLIONTHS / repeats[places], 1)
+    return _symmetric(labels[left], labels[right], millionths, labels.max() + 1)
 
 
 def _link_counts(pairs: ScoredPairs, labels: Indices) -> sparse.csr_array:
@@ -88,10 +92,12 @@ def _groups_to_compare(
     return np.divmod(codes, len(sizes))
 
 
-def _sampled_totals(pairs: ScoredPairs, labels: Indices, left: Indices, right: Indices) -> sparse.csr_array:
-    """The total support between two groups: exact for small ones, else from an even sample."""
+def _sampled_totals(
+    pairs: ScoredPairs, texts: Indices, labels: Indices, left: Indices, right: Indices
+) -> sparse.csr_array:
+    """The total support between two groups of these texts: exact for small ones, else from an even sample."""
     sizes = np.bincount(labels)
-    members, starts = np.argsort(labels, kind="stable"), np.cumsum(sizes) - sizes
+    members, starts = texts[np.argsort(labels, kind="stable")], np.cumsum(sizes) - sizes
     possible = sizes[left] * sizes[right]
     drawn = np.minimum(possible, _PAIRS_SAMPLED)
     owner = np.repeat(np.arange(len(left)), drawn)

@@ -15,7 +15,7 @@ from app.stories.originals import originals_of
 from app.stories.pairs import Track, untracked
 from app.stories.partition import partition
 from app.stories.templates import without_templates
-from app.stories.twins import in_fixed_order
+from app.stories.twins import in_fixed_order, start_of
 
 
 @dataclass(frozen=True)
@@ -59,15 +59,11 @@ def group_articles(
     places = in_fixed_order(read, by_id)
     readings = without_templates([read[place] for place in places])
     found = partition(judge, readings, track)
-    copy_of: dict[int, int] = {}
-    for rows in found.stories:
-        if len(rows) > 1:
-            originals = originals_of([readings[row].wording() for row in rows])
-            copy_of |= {rows[copy]: rows[original] for copy, original in originals.items()}
-    roots = [copy_of.get(rows[0], rows[0]) for rows in found.stories]
-    links = strongest_towards(roots, found.links)
     rank = {place: rank for rank, place in enumerate(by_id)}
     ordered = [sorted(rows, key=lambda row: rank[places[row]]) for rows in found.stories]
+    copy_of = _copies(ordered, readings)
+    roots = [copy_of.get(rows[0], rows[0]) for rows in found.stories]
+    links = strongest_towards(roots, found.links)
     stories, members, names = [], {}, Counter[str]()
     for rows, root in sorted(zip(ordered, roots, strict=True), key=lambda story: rank[places[story[0][0]]]):
         groups = defaultdict(list)
@@ -91,6 +87,17 @@ def group_articles(
                 warnings=readings[row].warnings,
             )
     return Grouping(stories, [members[place] for place in range(len(articles))])
+
+
+def _copies(stories: Sequence[Sequence[int]], readings: Sequence[Reading]) -> dict[int, int]:
+    """Of two that cover each other the earlier stays, and without dates the first of its story."""
+    copy_of: dict[int, int] = {}
+    for story in stories:
+        if len(story) > 1:
+            rows = sorted(story, key=lambda row: start_of(readings[row]))
+            originals = originals_of([readings[row].wording() for row in rows])
+            copy_of |= {rows[copy]: rows[original] for copy, original in originals.items()}
+    return copy_of
 
 
 def _name(representative: str, given: Counter[str]) -> str:

@@ -9,12 +9,11 @@ from app.stories.signature import digest_of
 
 def in_fixed_order(readings: Sequence[Reading], places: Iterable[int]) -> list[int]:
     """Earliest first, in an order that only dates and texts decide. Equals stay as they were given."""
+    return sorted(places, key=lambda place: (start_of(readings[place]), digest_of(readings[place].content)))
 
-    def position(place: int) -> tuple[float, bytes]:
-        reading = readings[place]
-        return reading.published.start if reading.published else math.inf, digest_of(reading.content)
 
-    return sorted(places, key=position)
+def start_of(reading: Reading) -> float:
+    return reading.published.start if reading.published else math.inf
 
 
 def twins_of(readings: Sequence[Reading]) -> list[list[int]]:
