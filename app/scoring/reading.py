@@ -83,7 +83,7 @@ class Reading:
         return outline
 
     def wording(self) -> Wording:
-        return Wording.of(without_passages(self.content, self.templates))
+        return Wording.of(self.content, without_passages(self.content, self.templates))
 
     def without(self, templates: frozenset[int]) -> "Reading":
         if not (found := templates and frozenset(templates & self.outline.passages.keys()) - self.templates):

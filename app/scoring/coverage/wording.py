@@ -46,17 +46,19 @@ class _Parts(NamedTuple):
 @dataclass(frozen=True)
 class Wording:
     content: Content
+    own: Content  # what another article must say to cover it
     link: str | None  # the address, where the article is nothing else
 
     @classmethod
-    def of(cls, content: Content) -> "Wording":
+    def of(cls, content: Content, own: Content | None = None) -> "Wording":
+        """`own` is the content without the templates that a feed has shown it to have."""
         url = only_link(content.whole)
-        return cls(content, url and (address_of(url) or url))
+        return cls(content, own or content, url and (address_of(url) or url))
 
     @cached_property
     def tokens(self) -> frozenset[str]:
         """What stands between spaces: far cheaper than its words, and enough to rule most articles out."""
-        return frozenset(self.content.whole.lower().split())
+        return frozenset(self.own.whole.lower().split())
 
     @property
     def headline(self) -> Statement:
@@ -112,7 +114,7 @@ class Wording:
 
     @cached_property
     def _parts(self) -> _Parts:
-        title, text = self.content.title, self.content.text
+        title, text = self.own.title, self.own.text
         if not title:
             title, text = _with_heading(text)
         news, place = news_of(text) if text else [], ""
