@@ -16,6 +16,7 @@ from app.scoring.templates import are_one_form, may_share_a_template, shared_tem
 from app.tasks import Task
 from app.text.content import Content, content_of
 
+_LEAST_TEMPLATE_SHARE = 0.1  # of a text
 _SHORTEST_FULL_TEXT = 25  # words
 _LONGEST_REPRINT_DELAY = 7 * DAY  # of a headline
 _SHORTEST_RECURRENCE = 20 * 3600
@@ -25,10 +26,11 @@ _SHORTEST_RECURRENCE = 20 * 3600
 class Reading:
     scorer: Scorer
     content: Content  # all of it
-    analysis: Analysis  # of what is left without the templates
+    analysis: Analysis
     address: str | None = None
     source: str | None = None
     templates: frozenset[int] = frozenset()  # keys of passages
+    is_trimmed: bool = False  # whether `analysis` does without them
     record_warnings: tuple[WarningCode, ...] = ()
 
     @classmethod
@@ -48,7 +50,7 @@ class Reading:
         codes = [*self.analysis.warnings, *self.record_warnings]
         if self.link:
             codes.append("only_link")
-        if self.templates:
+        if self.is_trimmed:
             codes.append("template")
         return tuple(dict.fromkeys(codes))
 
@@ -86,13 +88,15 @@ class Reading:
         return Wording.of(self.content, without_passages(self.content, self.templates))
 
     def without(self, templates: frozenset[int]) -> "Reading":
-        if not (found := templates and frozenset(templates & self.outline.passages.keys()) - self.templates):
+        """A few lines in a long text move no score, so they are noted without analysing it again."""
+        if not templates or not (found := templates.intersection(self.outline.passages) - self.templates):
             return self
-        templates = found | self.templates
-        own = without_passages(self.content, templates)
-        if not own.whole:
-            return self
-        return replace(self, analysis=self.scorer.analyse_content(own, self.published), templates=templates)
+        reading = replace(self, templates=self.templates | found)
+        if self.outline.size(reading.templates) < _LEAST_TEMPLATE_SHARE * self.outline.size():
+            return reading
+        own = without_passages(self.content, reading.templates)
+        analysis = self.scorer.analyse_content(own, self.published) if own.whole else self.analysis
+        return replace(reading, analysis=analysis, is_trimmed=bool(own.whole))
 
 
 ReadingPair = tuple[Reading, Reading]
