@@ -81,10 +81,10 @@ class Database:
         with _in_our_words():
             is_in_doubt = self._last_write_failed or self._backend.is_short_of_space(_TRIAL_BYTES)
         if is_in_doubt:
-            with self.writing() as connection, connection.begin_nested() as trial:
+            with self.writing() as connection:
                 _TRIAL.create(connection)
                 connection.execute(_TRIAL.insert(), {"filling": os.urandom(_TRIAL_BYTES)})
-                trial.rollback()
+                connection.rollback()
         elif self.exists:
             with self.reading():
                 pass

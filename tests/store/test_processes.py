@@ -61,7 +61,9 @@ def test_a_server_recovers_when_its_disk_has_room_again(sqlite_url):
         reply = client.post(f"{WIRE}/articles", json={"articles": unrelated(5)})
         assert refusal(reply)[0] == 503 and "full" in reply.json()["detail"]
         assert stored_stories(client) == [["ferry"]]
+        wait_for(lambda: "full" in (client.get("/ready").json()["database"]["detail"] or ""), 30)
         process.rlimit(psutil.RLIMIT_FSIZE, room)
+        wait_for(lambda: client.get("/ready").json()["database"]["status"] == "ok", 30)
         assert [each["status"] for each in add(client, *unrelated(5))] == ["created"] * 5
         assert unrelated(1)[0]["text"][:13] not in server.log.read_text()
 
