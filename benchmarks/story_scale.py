@@ -10,13 +10,13 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
-from app.records.article import MAX_ARTICLE_CHARS
+from app.records.article import Article
 from app.scoring.engine import Engine
 from app.settings import read_settings
 from app.store.arrivals import Arrival
 from app.store.database import Database
 from app.store.ingestion import Ingestion
-from app.store.matching import Match
+from app.store.membership import start_story
 from app.store.store import Store
 from benchmarks.story_accuracy import COLLECTION
 
@@ -45,14 +45,15 @@ def fill_collection(engine: Engine, grouped: Records, path: Path) -> None:
     with closing(Database(str(path))) as database:
         store = Store(database, engine)
         store.configure(COLLECTION, {"window_hours": None})
-        with store.opened(COLLECTION, lock=True) as (connection, collection):
-            judge = collection.judge(engine)
-            ingestion = Ingestion(connection, collection, judge, time.time())
-            firsts: dict[str, Match] = {}
+        judge = store.present_or_default(COLLECTION).judge(engine)
+        with store.changing(COLLECTION) as ledger:
+            ingestion, stories = Ingestion(ledger, judge), dict[str, int]()
             for record in grouped:
-                arrival = Arrival.from_record(record, judge.scorer, MAX_ARTICLE_CHARS)
-                story, placed = ingestion.create(record["id"], arrival, firsts.get(record["story"]))
-                firsts.setdefault(record["story"], Match(0, placed.id, story, placed.story, 1))
+                relation = "same_event" if record["story"] in stories else "new"
+                if relation == "new":
+                    stories[record["story"]] = start_story(ledger)[0]
+                arrival = Arrival.of(judge.scorer, Article.from_record(record))
+                ingestion.store(record["id"], arrival, stories[record["story"]], relation=relation)
 
 
 def time_additions(paths: Sequence[Path], records: Records) -> list[list[float]]:

@@ -64,10 +64,17 @@ def store(engine, database_url):
 
 @pytest.fixture(scope="session")
 def upgraded_engine(engine):
-    """As after a release: `news` has another version, and there is a second model."""
+    """As after a release: `news` has another lexicon. `local` has a text pipeline of another family."""
     upgraded = copy(engine)
     upgraded.scorers = {}
-    for name in ("news", "local"):
+    for name, pipeline in (("news", "en.v1"), ("local", "other.v1")):
         scorer = upgraded.scorers[name] = copy(engine.scorer())
-        scorer.bundle = replace(scorer.bundle, name=name, version=f"{name}-2")
+        model = scorer.bundle.task("granular")
+        model = replace(
+            model,
+            lexicon=replace(model.lexicon, rarity=model.lexicon.rarity * 0.99),
+            settings=model.settings.model_copy(update={"pipeline": pipeline}),
+        )
+        tasks = {**scorer.bundle.tasks, "granular": model}
+        scorer.bundle = replace(scorer.bundle, name=name, version=f"{name}-2", tasks=tasks)
     return upgraded

@@ -7,7 +7,18 @@ from typing import Any
 
 from fastapi import FastAPI
 
-from app.api.routes import collections, dedup, files, operating, page, similarity
+from app.api.routes import (
+    articles,
+    changes,
+    collections,
+    corrections,
+    dedup,
+    files,
+    operating,
+    page,
+    similarity,
+    stories,
+)
 from app.api.transport.admission import Admission
 from app.api.transport.draining import Draining
 from app.api.transport.observing import Observed
@@ -75,6 +86,10 @@ def create_app(settings: Settings, engine: Engine) -> FastAPI:
         dedup.router,
         files.router,
         collections.router,
+        articles.router,
+        stories.router,
+        corrections.router,
+        changes.router,
         operating.router,
         page.router,
     ):

@@ -26,6 +26,7 @@ def reindex(
     from app.settings import read_settings
     from app.store import reindexing
     from app.store.database import Database
+    from app.store.queries import Queries
     from app.store.store import Store
 
     settings = read_settings(database=database, models=models, device=device)
@@ -33,7 +34,7 @@ def reindex(
         store = Store(opened, engine)
         with progress(f"Re-indexing {collection}") as report:
             worked = reindexing.reindex(store, collection, model, force, report)
-        now = store.collection(collection)
+        now = Queries(store).collection(collection)
     typer.echo(
         f"{collection} is {'now' if worked else 'already'} indexed by {now['model']} {now['model_version']}; "
         f"articles: {now['articles']:,}, stories: {now['stories']:,}"

@@ -32,6 +32,8 @@ WarningCode = Literal[
     "only_boilerplate",
     "only_link",
     "template",
+    "no_longer_matches",
+    "outside_window",
     RecordWarning,
 ]
 WARNING_MESSAGES: dict[WarningCode, str] = {
@@ -44,6 +46,8 @@ WARNING_MESSAGES: dict[WarningCode, str] = {
     "only_boilerplate": "the article has only a generic title or a site's notices, which name no event",
     "only_link": "the text is only a link, so it was compared as an address",
     "template": "some of the text is a template that also stands under other titles, and was left out",
+    "no_longer_matches": "since its edit the article no longer links to its story; a split is suggested",
+    "outside_window": "there are matches, but outside the window; send a date, or `window_hours`",
     **RECORD_WARNINGS,  # type: ignore[dict-item]
 }
 

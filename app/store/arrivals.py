@@ -1,14 +1,18 @@
 """An article made ready for a collection. This is the slow part, so it is done before taking any lock."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from app.errors import InputError
 from app.records.article import Article
-from app.records.dates import Published, parse_published
-from app.scoring.analysis import READ_CHARS, READ_TITLE_CHARS, Analysis, WarningCode
+from app.records.dates import Published
+from app.scoring.analysis import READ_CHARS, READ_TITLE_CHARS, Analysis
+from app.scoring.reading import Reading, address_in
 from app.scoring.scorer import Scorer
+from app.store.schema import AnyRow
 from app.stories.signature import digest_of
 from app.text.content import Content, content_of
+from app.text.language import language_of
 
 # One more than scoring reads, so that it still sees that the article was cut.
 ANALYSED_TITLE_CHARS, ANALYSED_CHARS = READ_TITLE_CHARS + 1, READ_CHARS + 1
@@ -16,44 +20,59 @@ ANALYSED_TITLE_CHARS, ANALYSED_CHARS = READ_TITLE_CHARS + 1, READ_CHARS + 1
 
 @dataclass(frozen=True)
 class Arrival:
-    id: str | None
-    url: str | None
-    content: Content
-    digest: bytes
-    updated: Published | None
-    analysis: Analysis
-    warnings: tuple[WarningCode, ...]
+    scorer: Scorer
+    article: Article
+    content: Content  # empty only for a resend that leaves both title and text out
+    record: object = None
 
     @classmethod
-    def from_record(cls, record: object, scorer: Scorer, max_chars: int) -> "Arrival":
-        """Raises InputError."""
-        article = Article.from_record(record, max_chars)
-        content = content_of(article)
-        stated = record.get("updated") if isinstance(record, dict) else None
-        updated = parse_published(stated)
-        has_bad_date = article.has_bad_date or (stated not in (None, "") and updated is None)
-        # Analysed as it will be read back, so that it is in the cache when it becomes a candidate.
-        analysis = scorer.analyse(_readable(content.title, content.text, article.published))
-        warnings: tuple[WarningCode, ...] = (
-            (*analysis.warnings, "bad_date") if has_bad_date else analysis.warnings
-        )
-        return cls(article.id, article.url, content, digest_of(content), updated, analysis, warnings)
+    def of(cls, scorer: Scorer, article: Article, record: object = None) -> "Arrival":
+        try:
+            arrival = cls(scorer, article, content_of(article), record)
+        except InputError:
+            return cls(scorer, article, Content("", ""), record)
+        _ = arrival.reading, arrival.language
+        return arrival
+
+    @cached_property
+    def reading(self) -> Reading:
+        article = self.article
+        reading = _reading(self.scorer, self.content, article.published, article.url, article.source)
+        return replace(reading, record_warnings=article.warnings)
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.reading.analysis
+
+    @cached_property
+    def digest(self) -> bytes:
+        return digest_of(self.content)
+
+    @cached_property
+    def language(self) -> str | None:
+        return self.article.language or language_of(self.content.whole)
 
     def span(self, now: float) -> Published:
-        return self.analysis.published or Published(now, now)
+        return self.article.published or Published(now, now)
 
-    def dated(self, published: Published | None) -> "Arrival":
-        return replace(self, analysis=replace(self.analysis, published=published))
+
+def reading_of(scorer: Scorer, row: AnyRow) -> Reading:
+    """Of a whole row of the articles' table. Its text is clean, and cleaning it again could change it."""
+    return _reading(scorer, Content(row.title, row.text), published_of(row), row.url, row.source)
 
 
 def analyse_stored(scorer: Scorer, title: str, text: str, published: Published | None) -> Analysis | None:
     """None for an article that must not be linked to."""
-    try:
-        analysis = scorer.analyse(_readable(title, text, published))
-    except InputError:  # stored by a release whose cleaning left more
-        return None
+    analysis = scorer.analyse_content(Content(title, text), published)
     return None if analysis.is_generic else analysis
 
 
-def _readable(title: str, text: str, published: Published | None) -> Article:
-    return Article.of(title[:ANALYSED_TITLE_CHARS], text[:ANALYSED_CHARS], published)
+def published_of(article: AnyRow) -> Published | None:
+    return Published(article.starts, article.ends) if article.dated else None
+
+
+def _reading(
+    scorer: Scorer, content: Content, published: Published | None, url: str | None, source: str | None
+) -> Reading:
+    read = Content(content.title[:ANALYSED_TITLE_CHARS], content.text[:ANALYSED_CHARS])
+    return Reading(scorer, content, scorer.analyse_content(read, published), address_in(content, url), source)

@@ -1,21 +1,29 @@
 """A collection's own row: its settings, its lock, and the model that indexed it."""
 
+import hashlib
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from typing import Literal
 
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Connection, Table, bindparam, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from app.errors import ConflictError, InputError, NotFoundError
-from app.scoring.bundle import DEFAULT_MODEL
+from app.scoring.bundle import DEFAULT_MODEL, Bundle
+from app.scoring.classifier import log_odds_of, probability_of
 from app.scoring.engine import Engine
 from app.store.schema import collections
 from app.stories.judge import Judge
 from app.tasks import Method
 
+RetentionStart = Literal["arrival", "published"]
 NAME_PATTERN = "^[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}$"
 # Raise it when a release indexes the same text differently with the same bundle.
-INDEX_FORMAT = 1
+INDEX_FORMAT = 2
+SETTINGS = (
+    "model", "method", "threshold", "window_hours", "retention_days", "retention_from", "auto_merge",
+    "changes_days",
+)  # fmt: skip
 _BY_NAME = select(collections).where(collections.c.name == bindparam("name"))
 _LOCKED_BY_NAME = _BY_NAME.with_for_update()  # SQLite ignores it: a write there locks the whole file
 
@@ -29,30 +37,72 @@ class Collection:
     threshold: float | None = None
     window_hours: float | None = 168
     retention_days: float | None = None
-    model_version: str = ""
-    index_format: int = INDEX_FORMAT
-    reindexed_to: int | None = None
-
-    def is_indexed_by(self, model: str, version: str) -> bool:
-        """True also while that indexing is unfinished."""
-        return (self.model, self.model_version, self.index_format) == (model, version, INDEX_FORMAT)
+    retention_from: RetentionStart = "arrival"
+    auto_merge: bool = False
+    changes_days: float = 30
+    threshold_anchor: float | None = None
+    bundle_version: str = ""
+    index_key: str = ""
+    index_family: str = ""
+    generation: int = 1
+    changes_from: float = 0
+    last_change: int = 0
+    articles: int = 0
+    stories: int = 0
 
     def judge(self, engine: Engine) -> Judge:
-        """Raises ConflictError unless this process has the very bundle that indexed the collection."""
-        scorer, command = engine.scorers.get(self.model), f"samestory reindex {self.name}"
-        if scorer is None:
+        """Raises ConflictError unless this process has a bundle that can search the collection's index."""
+        command = f"samestory reindex {self.name}"
+        if self.model not in engine.names:
             cause = f"the collection's model {self.model!r} is not loaded; load it with --models, or"
             command += " --model NAME"
-        elif not self.is_indexed_by(self.model, scorer.bundle.version):
-            cause = (
-                f"the collection was indexed by version {self.model_version} of {self.model!r} in format "
-                f"{self.index_format}, and this server has {scorer.bundle.version} in format {INDEX_FORMAT};"
-            )
-        elif self.reindexed_to is not None:
-            cause = "the collection is being re-indexed; wait, or if that has stopped,"
+        elif not self.index_family:
+            cause = "the collection is being re-indexed for another language; wait, or if that has stopped,"
+        elif self.index_family != family_of(engine.bundle(self.model)):
+            cause = f"the collection was indexed by a {self.model!r} that reads text in another way;"
         else:
-            return Judge.of(scorer, self.method, self.threshold)
+            threshold = self.threshold_for(engine.bundle(self.model))
+            return Judge.of(engine.scorer(self.model), self.method, threshold)
         raise ConflictError("model_mismatch", f"{cause} run `{command}`")
+
+    def threshold_for(self, bundle: Bundle) -> float | None:
+        """One that was chosen on another scale keeps its distance from the tuned one, in log-odds."""
+        tuned = bundle.task("granular").settings.hybrid.threshold
+        if self.threshold_anchor in (None, tuned) or self.threshold in (None, 0, 1):
+            return self.threshold
+        assert self.threshold and self.threshold_anchor
+        shift = log_odds_of(tuned) - log_odds_of(self.threshold_anchor)
+        return round(float(probability_of(log_odds_of(self.threshold) + shift)), 6)
+
+    def generation_by(self, bundle: Bundle) -> int:
+        """Of an article that this bundle indexes. A replica with another bundle leaves work for later."""
+        return self.generation if self.index_key == index_key_of(bundle) else 0
+
+    def indexed_by(self, bundle: Bundle) -> "Collection":
+        """With the bundle as the one to index by. Articles that another one indexed are then outdated."""
+        key, family = index_key_of(bundle), family_of(bundle)
+        return replace(
+            self,
+            model=bundle.name,
+            bundle_version=bundle.version,
+            index_key=key,
+            index_family=family if family == self.index_family or not self.articles else "",
+            generation=self.generation + (key != self.index_key),
+        )
+
+
+def index_key_of(bundle: Bundle) -> str:
+    """The same for bundles that differ only in their trees, thresholds or topics."""
+    parts = (
+        INDEX_FORMAT,
+        bundle.task("granular").lexicon.fingerprint,
+        bundle.encoder_of("granular").fingerprint,
+    )
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def family_of(bundle: Bundle) -> str:
+    return bundle.task("granular").settings.pipeline.partition(".")[0]
 
 
 def check_name(name: str) -> None:
@@ -75,11 +125,18 @@ def find_collection(connection: Connection, name: str, lock: bool = False) -> Co
 
 
 def lock_or_create(connection: Connection, fresh: Collection) -> Collection:
-    """The collection of that name, locked. It is `fresh` unless another writer made it first."""
-    insert = sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert
+    """The collection of that name, locked. It has `fresh`'s settings unless another writer made it first."""
     while (found := find_collection(connection, fresh.name, lock=True)) is None:
-        connection.execute(insert(collections).values(_columns(fresh)).on_conflict_do_nothing())
+        empty = replace(fresh, articles=0, stories=0, last_change=0)
+        connection.execute(insert_new(connection, collections), _columns(empty))
     return found
+
+
+def insert_new(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """Leaves alone a row that is there already."""
+    if connection.dialect.name == "sqlite":
+        return sqlite.insert(table).on_conflict_do_nothing()
+    return postgresql.insert(table).on_conflict_do_nothing()
 
 
 def save_collection(connection: Connection, collection: Collection) -> None:

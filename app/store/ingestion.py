@@ -1,131 +1,128 @@
-"""Puts one arriving article in its collection: a new one, a repeat, an edit, or an edit that came late."""
+"""Puts one arriving article in its collection."""
 
-from dataclasses import dataclass, replace
-from typing import Literal
+import hashlib
+import re
+from dataclasses import replace
 
-from sqlalchemy import Connection, insert, update
+from sqlalchemy import insert
 
-from app.records.dates import Published
-from app.scoring.analysis import WarningCode
+from app.errors import InputError
+from app.store import membership
 from app.store.arrivals import Arrival
-from app.store.collection import Collection
-from app.store.index import add_postings, posting_rows, remove_postings
-from app.store.matching import Match, Matcher, published_of
-from app.store.membership import find_article, start_story, touch_story
-from app.store.schema import AnyRow, articles
+from app.store.healing import merge_around
+from app.store.ledger import Ledger
+from app.store.marks import Marks
+from app.store.matching import Match, Matcher
+from app.store.placement import Placement, Refusal
+from app.store.resends import Resend
+from app.store.retention import has_expired
+from app.store.rows import content_columns, field_columns, index_article
+from app.store.schema import articles
 from app.stories.judge import Judge, Relation
+from app.text.content import content_of
 
-Status = Literal["created", "unchanged", "updated", "stale"]
 _INSERT = insert(articles).returning(articles.c.key)
+_USABLE_STORY_ID = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}")
+_COVERS_TRIED = 16
 
 
-@dataclass(frozen=True)
-class Placement:
-    id: str
-    status: Status
-    story: str
-    relation: Relation
-    match: str | None
-    probability: float | None
-    warnings: tuple[WarningCode, ...]
-
-
-@dataclass(frozen=True)
 class Ingestion:
-    """Needs a writing transaction that holds the collection's lock."""
+    def __init__(self, ledger: Ledger, judge: Judge) -> None:
+        self.ledger = ledger
+        self.judge = judge
 
-    connection: Connection
-    collection: Collection
-    judge: Judge
-    now: float
+    def place(self, article_id: str, arrival: Arrival, story: str | None = None) -> Placement | Refusal:
+        """A new article goes into the story of that name, if one is given.
 
-    def place(self, article_id: str, arrival: Arrival) -> Placement:
-        if stored := find_article(self.connection, self.collection.key, article_id):
-            return self._revisit(stored, arrival)
-        return self.create(article_id, arrival, self._matcher(arrival).best_story())[1]
+        Raises InputError, and has then written nothing.
+        """
+        connection, collection = self.ledger.connection, self.ledger.collection
+        if stored := membership.find_article(connection, collection.key, article_id, whole=True):
+            return Resend(self.ledger, self.judge, stored, arrival).apply()
+        if membership.is_suppressed(connection, collection.key, article_id):
+            return Refusal(article_id, "suppressed")
+        if not arrival.content.whole:
+            content_of(arrival.article)  # raises, with the cause
+        if has_expired(collection, arrival.span(self.ledger.now), self.ledger.now):
+            return Refusal(article_id, "expired")
+        matcher = Matcher(connection, collection, self.judge, arrival, self.ledger.now)
+        if story is not None:
+            return self._join_named(article_id, arrival, matcher, story)
+        match = matcher.best_story()
+        if match is None:
+            return self._begin(article_id, arrival)
+        placement = self._join(article_id, arrival, matcher, match)
+        if collection.auto_merge and (
+            survivor := merge_around(self.ledger, self.judge, match.story, matcher.seen())
+        ):
+            return replace(placement, story=membership.story_id_of(connection, survivor))
+        return placement
 
-    def create(self, article_id: str, arrival: Arrival, match: Match | None) -> tuple[int, Placement]:
-        """Stores the article in the story of `match`, or in a new one. Also returns that story's key."""
-        if match:
-            story = match.story
-            touch_story(self.connection, story, self.now)
-            decision = (match.story_id, match.relation, match.id, match.probability)
-            placement = Placement(article_id, "created", *decision, arrival.warnings)
-        else:
-            story, story_id = start_story(self.connection, self.collection.key, self.now)
-            placement = Placement(article_id, "created", story_id, "new", None, None, arrival.warnings)
-        span = arrival.span(self.now)
-        values = _content_columns(arrival, span) | {
-            "collection": self.collection.key,
+    def store(self, article_id: str, arrival: Arrival, story: int, **columns: object) -> int:
+        ledger = self.ledger
+        values = {
+            **content_columns(ledger, arrival, ledger.now),
+            **field_columns(arrival),
+            "collection": ledger.collection.key,
             "story": story,
             "id": article_id,
-            "arrived": self.now,
-            "updated": arrival.updated and arrival.updated.start,
-            "url": arrival.url,
+            "arrived": ledger.now,
+            "joined": ledger.next_change,
             "manual": False,
-            "relation": placement.relation,
-            "match": placement.match,
-            "probability": placement.probability,
+            **columns,
         }
-        self._index(self.connection.execute(_INSERT, values).scalar_one(), arrival, span)
-        return story, placement
+        key: int = ledger.connection.execute(_INSERT, values).scalar_one()
+        index_article(ledger, key, arrival, values["starts"])
+        ledger.changed([key], story)
+        return key
 
-    def _revisit(self, stored: AnyRow, arrival: Arrival) -> Placement:
-        is_edit = arrival.digest != stored.digest
-        is_late = arrival.updated and stored.updated is not None and arrival.updated.end < stored.updated
-        status: Status = "unchanged" if not is_edit else "stale" if is_late else "updated"
-        placement = Placement(
-            stored.id, status, stored.story_id, stored.relation, stored.match, stored.probability, ()
+    def _begin(self, article_id: str, arrival: Arrival, story_id: str | None = None) -> Placement:
+        story, story_id = membership.start_story(self.ledger, story_id)
+        self.store(article_id, arrival, story, relation="new")
+        return Placement(article_id, "created", story_id, "new", None, None, None, arrival.reading.warnings)
+
+    def _join(self, article_id: str, arrival: Arrival, matcher: Matcher, match: Match) -> Placement:
+        likely = [match.key, *(each.key for each in matcher.seen() if each.story == match.story)]
+        marks = Marks(self.ledger)
+        cover = marks.cover_for(arrival.reading.wording(), match.story, likely[:_COVERS_TRIED])
+        relation: Relation = "copy" if cover else "same_event"
+        decision = {
+            "relation": relation,
+            "copy_of": cover,
+            "match": match.id,
+            "probability": match.probability,
+        }
+        self.store(article_id, arrival, match.story, **decision)
+        return Placement(
+            article_id,
+            "created",
+            match.story_id,
+            relation,
+            membership.article_id_of(self.ledger.connection, cover),
+            match.id,
+            match.probability,
+            arrival.reading.warnings,
         )
-        # What a resent record leaves out, it does not take away.
-        arrival = arrival.dated(arrival.analysis.published or published_of(stored))
-        changes = {} if is_late else self._revise(stored, arrival)
-        if match := self._fresh_match(stored, arrival, status):
-            placement = replace(placement, match=match.id, probability=match.probability)
-            if status != "stale":
-                changes |= {"match": match.id, "probability": match.probability}
-        if changes:
-            self.connection.execute(update(articles).where(articles.c.key == stored.key).values(changes))
-        return replace(placement, warnings=arrival.warnings)
 
-    def _revise(self, stored: AnyRow, arrival: Arrival) -> dict[str, object]:
-        """Brings the index up to date, and returns the columns that must follow."""
-        changes: dict[str, object] = {}
-        if arrival.url and arrival.url != stored.url:
-            changes["url"] = arrival.url
-        if arrival.updated and (stored.updated is None or arrival.updated.start > stored.updated):
-            changes["updated"] = arrival.updated.start
-        if arrival.digest != stored.digest or arrival.analysis.published != published_of(stored):
-            span = arrival.span(stored.arrived)
-            changes |= _content_columns(arrival, span)
-            remove_postings(self.connection, [stored.key])
-            self._index(stored.key, arrival, span)
-            touch_story(self.connection, stored.story, self.now)
-        return changes
-
-    def _fresh_match(self, stored: AnyRow, arrival: Arrival, status: Status) -> Match | None:
-        """The first match stands until the text changes or the two no longer share a story."""
-        if stored.match is None:
-            return None
-        former = find_article(self.connection, self.collection.key, stored.match)
-        former_key = former.key if former and former.story == stored.story else None
-        if former_key and status != "updated":
-            return None
-        return self._matcher(arrival).closest_member(stored.story, stored.key, former_key)
-
-    def _matcher(self, arrival: Arrival) -> Matcher:
-        return Matcher(self.connection, self.collection, self.judge, arrival, self.now)
-
-    def _index(self, key: int, arrival: Arrival, span: Published) -> None:
-        add_postings(self.connection, posting_rows(self.collection.key, key, arrival.analysis, span.start))
+    def _join_named(self, article_id: str, arrival: Arrival, matcher: Matcher, story_id: str) -> Placement:
+        connection = self.ledger.connection
+        story = membership.find_story(connection, self.ledger.collection.key, story_id)
+        if story is None:
+            return self._begin(article_id, arrival, story_id)
+        if match := matcher.closest_member(story, 0, None):
+            return self._join(article_id, arrival, matcher, match)
+        self.store(article_id, arrival, story, relation="same_event")  # none of its members can be compared
+        story_id = membership.story_id_of(connection, story)
+        return Placement(
+            article_id, "created", story_id, "same_event", None, None, None, arrival.reading.warnings
+        )
 
 
-def _content_columns(arrival: Arrival, span: Published) -> dict[str, object]:
-    return {
-        "title": arrival.content.title,
-        "text": arrival.content.text,
-        "digest": arrival.digest,
-        "dated": arrival.analysis.published is not None,
-        "starts": span.start,
-        "ends": span.end,
-    }
+def story_named_in(record: object) -> str | None:
+    """The id for a record's own `story`: the value itself where a path can hold it. Raises InputError."""
+    value = record.get("story") if isinstance(record, dict) else None
+    if isinstance(value, bool) or not isinstance(value, str | int | None):
+        raise InputError("invalid_story", "`story` must be a string or an integer")
+    if value is None or not (name := str(value).strip()):
+        return None
+    return name if _USABLE_STORY_ID.fullmatch(name) else hashlib.sha256(ascii(name).encode()).hexdigest()[:32]

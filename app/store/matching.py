@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, Double, bindparam, func, select
 
 from app.records.dates import DAY, Published
-from app.store.arrivals import ANALYSED_CHARS, ANALYSED_TITLE_CHARS, Arrival, analyse_stored
+from app.store.arrivals import ANALYSED_CHARS, ANALYSED_TITLE_CHARS, Arrival, analyse_stored, published_of
 from app.store.collection import Collection
 from app.store.index import find_candidates
 from app.store.schema import AnyRow, articles, stories
@@ -23,7 +23,7 @@ _SIZE_EXPONENT = 0.1
 _ALL_TIME = Published(-1e15, 1e15)
 
 _ROWS = select(
-    *articles.c["key", "id", "story", "digest", "dated", "starts", "ends"],
+    *articles.c["key", "id", "story", "digest", "dated", "starts", "ends", "standing"],
     stories.c.id.label("story_id"),
     func.substr(articles.c.title, 1, ANALYSED_TITLE_CHARS).label("title"),
     func.substr(articles.c.text, 1, ANALYSED_CHARS).label("text"),
@@ -35,9 +35,11 @@ _LATEST_IN_WINDOW = (
     .where(
         articles.c.starts >= bindparam("earliest", type_=Double) - DAY
     )  # implied, but it ends the index scan
-    .order_by(articles.c.starts.desc())
+    .order_by(articles.c.starts.desc(), articles.c.key.desc())
 )
-_MEMBERS = _LATEST_IN_WINDOW.where(articles.c.story == bindparam("story")).limit(_MEMBERS_SAMPLED)
+_MEMBERS = _LATEST_IN_WINDOW.where(
+    articles.c.story == bindparam("story"), articles.c.standing.is_distinct_from("adrift")
+).limit(_MEMBERS_SAMPLED)
 _IDENTICAL = _LATEST_IN_WINDOW.where(
     articles.c.collection == bindparam("collection"), articles.c.digest == bindparam("digest")
 ).limit(1)
@@ -53,6 +55,7 @@ class Match:
     is_copy: bool = False
     is_reprint: bool = False
     is_identical: bool = False
+    is_adrift: bool = False  # it can be found, but draws no article into its story
 
     @property
     def relation(self) -> Relation:
@@ -95,13 +98,17 @@ class Matcher:
         links = [match for match in matches if match.is_copy or match.probability >= self._judge.threshold]
         return sorted(links, key=lambda match: match.closeness, reverse=True)
 
+    def seen(self) -> list[Match]:
+        """The stored articles that have been scored so far, closest first."""
+        return sorted(filter(None, self._matches.values()), key=lambda match: match.closeness, reverse=True)
+
     def best_story(self) -> Match | None:
         """The closest article of the story to join, if any.
 
         A reprint follows its original. Otherwise a link is not enough: a sample of the story must agree,
         as in average linkage, or one borderline article would draw a second event in.
         """
-        links = self.links()
+        links = [link for link in self.links() if not link.is_adrift]
         if not links or links[0].is_reprint:
             return next(iter(links), None)
         closest: dict[int, Match] = {}
@@ -154,11 +161,8 @@ class Matcher:
                 is_copy or same,
                 is_reprint or same,
                 same,
+                row.standing == "adrift",
             )
-
-
-def published_of(article: AnyRow) -> Published | None:
-    return Published(article.starts, article.ends) if article.dated else None
 
 
 def _support(members: Sequence[Match]) -> float:

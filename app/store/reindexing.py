@@ -1,14 +1,14 @@
-"""Rebuilds a collection's term index with another bundle. Stories and their members are not touched."""
+"""Renews a collection's term index with another bundle. Stories and their members are not touched."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select, update
 
 from app.errors import ConflictError
 from app.scoring.scorer import Scorer
-from app.store.arrivals import ANALYSED_CHARS, ANALYSED_TITLE_CHARS, analyse_stored
-from app.store.collection import INDEX_FORMAT, Collection, save_collection
+from app.store.arrivals import reading_of
+from app.store.collection import Collection, family_of, index_key_of, save_collection
 from app.store.index import add_postings, posting_rows, remove_postings
 from app.store.schema import articles
 from app.store.store import Store
@@ -23,70 +23,73 @@ def reindex(
     force: bool = False,
     report: Callable[[int, int], None] = lambda done, total: None,
 ) -> bool:
-    """Carries on where an earlier run stopped. Returns False if the index was already up to date.
-
-    Each step is committed with its progress, and several processes may work on one collection at once.
-    """
-    with store.opened(name, lock=True) as (connection, collection):
+    """Carries on where an earlier run stopped. Returns False if the index was already up to date."""
+    with store.opened(name) as (_, collection):
         scorer = store.engine.scorer(model or collection.model)
+    collection = adopt(store, name, scorer, force)
+    with store.opened(name) as (connection, _):
+        outdated = connection.execute(select(func.count()).where(_outdated(collection))).scalar_one()
+    done = collection.articles - outdated
+    report(done, collection.articles)
+    while stepped := renew_some(store, name, scorer):
+        done = min(done + stepped, collection.articles)
+        report(done, collection.articles)
+    return outdated > 0
+
+
+def adopt(store: Store, name: str, scorer: Scorer, force: bool = False) -> Collection:
+    """Makes the bundle the one that the collection is to be indexed by."""
+    with store.opened(name, lock=True) as (connection, collection):
         scorer.threshold("granular", collection.method)
-        bundle = scorer.bundle
-        if force or not collection.is_indexed_by(bundle.name, bundle.version):
-            collection = replace(
-                collection,
-                model=bundle.name,
-                model_version=bundle.version,
-                index_format=INDEX_FORMAT,
-                reindexed_to=0,
-            )
-            save_collection(connection, collection)
-        if collection.reindexed_to is None:
-            return False
-        count = select(func.count()).where(articles.c.collection == collection.key)
-        total = connection.execute(count).scalar_one()
-        done = connection.execute(count.where(articles.c.key <= collection.reindexed_to)).scalar_one()
-    report(done, total)
-    while (stepped := _step(store, name, scorer)) is not None:
-        if stepped:
-            done += stepped
-            report(done, total)
-    return True
+        adopted = collection.indexed_by(scorer.bundle)
+        adopted = replace(adopted, generation=adopted.generation + force)
+        if adopted.model != collection.model:
+            adopted = replace(adopted, threshold_anchor=None)
+        save_collection(connection, adopted)
+        return adopted
 
 
-def _step(store: Store, name: str, scorer: Scorer) -> int | None:
-    """How many articles this process indexed; None once the collection is finished."""
+def renew_some(store: Store, name: str, scorer: Scorer) -> int:
+    """Latest first, since arrivals are compared with those. Returns 0 once none is outdated.
+
+    Each step is committed, and several processes may work on one collection at once.
+    """
     with store.opened(name) as (connection, before):
-        _check_target(before, scorer)
-        if before.reindexed_to is None:
-            return None
-        rows = connection.execute(
-            select(
-                *articles.c["key", "starts"],
-                func.substr(articles.c.title, 1, ANALYSED_TITLE_CHARS).label("title"),
-                func.substr(articles.c.text, 1, ANALYSED_CHARS).label("text"),
+        if before.index_key != index_key_of(scorer.bundle):
+            raise ConflictError(
+                "model_mismatch", f"another process is re-indexing {name!r} with a different model"
             )
-            .where(articles.c.collection == before.key, articles.c.key > before.reindexed_to)
-            .order_by(articles.c.key)
-            .limit(_ARTICLES_PER_STEP)
-        ).all()
-    # Outside the lock: until the end, articles can be deleted but neither added nor edited.
+        outdated = (
+            select(articles)
+            .where(_outdated(before))
+            .order_by(articles.c.generation.desc(), articles.c.key.desc())
+        )
+        rows = {row.key: row for row in connection.execute(outdated.limit(_ARTICLES_PER_STEP))}
+    if not rows and before.index_family:
+        return 0
     postings = {
-        row.key: posting_rows(before.key, row.key, analysis, row.starts) if analysis else []
-        for row in rows
-        for analysis in [analyse_stored(scorer, row.title, row.text, None)]
+        key: posting_rows(before.key, key, reading_of(scorer, row).analysis, row.starts)
+        for key, row in rows.items()
     }
     with store.opened(name, lock=True) as (connection, collection):
-        if collection != before:  # another process took this step
-            return 0
-        kept = list(connection.scalars(select(articles.c.key).where(articles.c.key.in_(postings))))
-        remove_postings(connection, kept)
-        add_postings(connection, [row for key in kept for row in postings[key]])
-        save_collection(connection, replace(collection, reindexed_to=max(postings, default=None)))
+        if (collection.key, collection.generation) != (before.key, before.generation):
+            return 1  # the next step finds out what changed
+        present = connection.execute(
+            select(*articles.c["key", "digest", "starts"]).where(articles.c.key.in_(rows))
+        )
+        unedited = [
+            key for key, digest, starts in present if (digest, starts) == (rows[key].digest, rows[key].starts)
+        ]
+        remove_postings(connection, unedited)
+        add_postings(connection, [posting for key in unedited for posting in postings[key]])
+        connection.execute(
+            update(articles).where(articles.c.key.in_(unedited)).values(generation=before.generation)
+        )
+        if not rows:
+            save_collection(connection, replace(collection, index_family=family_of(scorer.bundle)))
+    store.database.let_others_write()
     return len(rows)
 
 
-def _check_target(collection: Collection, scorer: Scorer) -> None:
-    if not collection.is_indexed_by(scorer.bundle.name, scorer.bundle.version):
-        raise ConflictError(
-            "model_mismatch", f"another process is re-indexing {collection.name!r} with a different model"
-        )
+def _outdated(collection: Collection) -> ColumnElement[bool]:
+    return (articles.c.collection == collection.key) & (articles.c.generation < collection.generation)

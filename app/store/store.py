@@ -1,41 +1,45 @@
-"""Every operation on collections. Needs no HTTP, and is safe between threads, processes and replicas."""
+"""Transactions on collections, and the operations that write. Safe between threads and replicas."""
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from sqlalchemy import Connection, delete, exists, select
+from sqlalchemy import Connection, delete, select, update
 
-from app.errors import ConflictError, InputError
-from app.records.article import MAX_ARTICLE_CHARS
+from app.errors import ConflictError, InputError, NotFoundError
+from app.records.article import MAX_ARTICLE_CHARS, Article
 from app.scoring.engine import Engine
-from app.store import membership, views
+from app.store import membership
 from app.store.arrivals import Arrival
 from app.store.collection import (
-    INDEX_FORMAT,
     Collection,
     check_name,
     find_collection,
+    insert_new,
     lock_or_create,
     save_collection,
     unknown_collection,
 )
 from app.store.database import Database
-from app.store.ingestion import Ingestion, Placement
-from app.store.matching import Match, Matcher
+from app.store.ingestion import Ingestion, story_named_in
+from app.store.ledger import Ledger
+from app.store.placement import Placement, Refusal
 from app.store.retention import expire_some
-from app.store.schema import articles, collections
-from app.store.views import Page, Paging, View
+from app.store.schema import articles, collections, stories, suppressed
+from app.store.words import forget_words
 from app.stories.judge import Judge
+from app.text.content import content_of
 from app.work import checkpoint
 
+Outcome = Placement | Refusal | InputError
+Step = Callable[[Ingestion], Placement | Refusal]
 # A long list is committed in parts, so that other writers get their turn in between.
 _ARTICLES_PER_TURN = 64
 _SECONDS_PER_TURN = 0.5
-_SPARE_SEARCH_CANDIDATES = 22
 
 
 class Store:
@@ -49,7 +53,7 @@ class Store:
         self.database = database
         self.engine = engine
         self.clock = clock
-        self._max_chars = max_chars
+        self.max_chars = max_chars
 
     @contextmanager
     def opened(self, name: str, lock: bool = False) -> Iterator[tuple[Connection, Collection]]:
@@ -57,19 +61,27 @@ class Store:
         check_name(name)
         if not self.database.exists:
             raise unknown_collection(name)
-        with self.database.writing() if lock else self.database.reading() as connection:
+        with self.database.writing(name) if lock else self.database.reading() as connection:
             collection = find_collection(connection, name, lock)
             if collection is None:
                 raise unknown_collection(name)
             yield connection, collection
 
-    def configure(self, name: str, changes: Mapping[str, Any]) -> View:
+    @contextmanager
+    def changing(self, name: str) -> Iterator[Ledger]:
+        """For changes to articles and stories. It asks for no model, so it works during any re-indexing."""
+        with self.opened(name, lock=True) as (connection, collection):
+            ledger = Ledger(connection, collection, self.clock())
+            yield ledger
+            ledger.close()
+
+    def configure(self, name: str, changes: Mapping[str, Any]) -> Collection:
         """Creates the collection if need be. Settings that are not in `changes` stay as they are."""
-        wanted = self._indexed_here(replace(self._present_or_default(name), **changes))
-        with self.database.writing() as connection:
+        wanted = self._indexed_here(replace(self.present_or_default(name), articles=0, **changes))
+        with self.database.writing(name) as connection:
             present = lock_or_create(connection, wanted)
             changed = replace(present, **changes)
-            if not connection.scalar(select(exists().where(articles.c.collection == present.key))):
+            if not present.articles:
                 changed = self._indexed_here(changed)
             elif changed.model != present.model:
                 raise ConflictError(
@@ -77,99 +89,85 @@ class Store:
                     f"the collection's articles were indexed by {present.model!r}; "
                     f"run `samestory reindex {name} --model {changed.model}`",
                 )
-            changed.judge(self.engine)
+            if any(
+                getattr(changed, each) != getattr(present, each) for each in ("model", "method", "threshold")
+            ):
+                live = update(stories).where(stories.c.collection == present.key, stories.c.size > 0)
+                connection.execute(live.values(reviewed=False))
+                if (
+                    changed.threshold != present.threshold
+                    or changed.method == "paper"
+                    or changed.model != present.model
+                ):
+                    changed = replace(changed, threshold_anchor=None)
             save_collection(connection, changed)
-            return views.collection_view(connection, changed.key)
+            return changed
 
-    def add(self, name: str, records: Sequence[object]) -> tuple[list[Placement | InputError], Judge]:
+    def add(
+        self, name: str, records: Sequence[object], keep_stories: bool = False
+    ) -> tuple[list[Outcome], Judge]:
         """Applies the records in order. All are durable on return; after a failure, any first few may be."""
-        collection = self._present_or_default(name)
+        collection = self.present_or_default(name)
         judge = collection.judge(self.engine)
-        results: dict[int, Placement | InputError] = {}
-        waiting: deque[tuple[int, str, Arrival]] = deque()
-        for position, record in enumerate(records):
-            checkpoint()
+
+        def step_for(record: object) -> Step | InputError:
             try:
-                arrival = Arrival.from_record(record, judge.scorer, self._max_chars)
-                if arrival.id is None:
+                article = Article.from_record(record, self.max_chars)
+                if article.id is None:
+                    content_of(article)  # having no words is the graver fault
                     raise InputError("missing_id", "an article needs an `id`, `guid`, `url` or `link`")
-                waiting.append((position, arrival.id, arrival))
+                story = story_named_in(record) if keep_stories else None
             except InputError as error:
-                results[position] = error.with_traceback(None)
+                return error.with_traceback(None)
+            arrival = Arrival.of(judge.scorer, article, record)
+            return partial(Ingestion.place, article_id=article.id, arrival=arrival, story=story)
+
+        return list(self.ingest(collection, map(step_for, records))), judge
+
+    def ingest(
+        self,
+        collection: Collection,
+        steps: Iterable[Step | InputError],
+        before_commit: Callable[[Ledger, int], None] = lambda ledger, steps_taken: None,
+    ) -> Iterator[Outcome]:
+        """Yields each step's outcome once it is durable. Steps are drawn outside the lock."""
+        waiting: deque[Step | InputError] = deque()
+        for step in steps:
+            checkpoint()
+            waiting.append(step)
             if len(waiting) == _ARTICLES_PER_TURN:
-                results |= self._take_turn(collection, waiting)
+                yield from self._take_turn(collection, waiting, before_commit)
         while waiting:
-            results |= self._take_turn(collection, waiting)
-        return [results[position] for position in range(len(records))], judge
+            yield from self._take_turn(collection, waiting, before_commit)
 
-    def search(self, name: str, record: object, limit: int) -> tuple[list[Match], Arrival, Judge]:
-        with self.opened(name) as (connection, collection):
-            judge = collection.judge(self.engine)
-            arrival = Arrival.from_record(record, judge.scorer, self._max_chars)
-            matcher = Matcher(connection, collection, judge, arrival, self.clock())
-            return matcher.links(limit + _SPARE_SEARCH_CANDIDATES)[:limit], arrival, judge
-
-    def collections(self, paging: Paging) -> Page:
-        if not self.database.exists:
-            return Page()
-        with self.database.reading() as connection:
-            return views.collection_page(connection, paging)
-
-    def collection(self, name: str) -> View:
-        with self.opened(name) as (connection, collection):
-            return views.collection_view(connection, collection.key)
-
-    def articles(self, name: str, paging: Paging, story_id: str | None = None) -> Page:
-        with self.opened(name) as (connection, collection):
-            story = (
-                None if story_id is None else membership.require_story(connection, collection.key, story_id)
-            )
-            return views.article_page(connection, collection.key, story, paging)
-
-    def article(self, name: str, article_id: str) -> View:
-        with self.opened(name) as (connection, collection):
-            article = membership.require_article(connection, collection.key, article_id)
-            return views.article_view(connection, article.key)
-
-    def stories(self, name: str, paging: Paging) -> Page:
-        with self.opened(name) as (connection, collection):
-            return views.story_page(connection, collection.key, paging)
-
-    def story(self, name: str, story_id: str) -> View:
-        with self.opened(name) as (connection, collection):
-            return views.story_view(
-                connection, membership.require_story(connection, collection.key, story_id)
+    def delete_article(self, name: str, article_id: str, suppress: bool = False) -> None:
+        """An id can be suppressed though it is not stored, so a takedown can be repeated or come first."""
+        with self.changing(name) as ledger:
+            connection, collection = ledger.connection, ledger.collection.key
+            if suppress and membership.could_be_stored(article_id):
+                connection.execute(
+                    insert_new(connection, suppressed), {"collection": collection, "id": article_id}
+                )
+                if not membership.find_article(connection, collection, article_id):
+                    return
+            membership.delete_articles(
+                ledger, [membership.require_article(connection, collection, article_id).key]
             )
 
-    def move(self, name: str, article_id: str, story_id: str | None) -> View:
+    def lift_suppression(self, name: str, article_id: str) -> None:
         with self.opened(name, lock=True) as (connection, collection):
-            collection.judge(self.engine)
-            article = membership.require_article(connection, collection.key, article_id)
-            story = (
-                None if story_id is None else membership.require_story(connection, collection.key, story_id)
+            own = delete(suppressed).where(
+                suppressed.c.collection == collection.key, suppressed.c.id == article_id
             )
-            membership.move_article(connection, article, story, self.clock())
-            return views.article_view(connection, article.key)
-
-    def merge(self, name: str, story_id: str, survivor_id: str) -> View:
-        with self.opened(name, lock=True) as (connection, collection):
-            collection.judge(self.engine)
-            story = membership.require_story(connection, collection.key, story_id)
-            survivor = membership.require_story(connection, collection.key, survivor_id)
-            membership.merge_stories(connection, story, survivor, self.clock())
-            return views.story_view(connection, survivor)
-
-    def delete_article(self, name: str, article_id: str) -> None:
-        """Works whatever the model, like all deletion: a takedown cannot wait for a re-indexing."""
-        with self.opened(name, lock=True) as (connection, collection):
-            article = membership.require_article(connection, collection.key, article_id)
-            membership.delete_articles(connection, [article.key], self.clock())
+            if not membership.could_be_stored(article_id) or not connection.execute(own).rowcount:
+                raise NotFoundError("unknown_article", "the collection suppresses no article with that id")
 
     def delete(self, name: str) -> None:
         with self.opened(name, lock=True) as (connection, collection):
+            forget_words(connection, select(articles.c.key).where(articles.c.collection == collection.key))
             connection.execute(delete(collections).where(collections.c.key == collection.key))
 
-    def _present_or_default(self, name: str) -> Collection:
+    def present_or_default(self, name: str) -> Collection:
         check_name(name)
         if self.database.exists:
             with self.database.reading() as connection:
@@ -179,28 +177,41 @@ class Store:
 
     def _indexed_here(self, collection: Collection) -> Collection:
         """For a collection without articles. Raises for a model or a method that this process lacks."""
-        scorer = self.engine.scorer(collection.model)
-        scorer.threshold("granular", collection.method)
-        version = scorer.bundle.version
-        return replace(collection, model_version=version, index_format=INDEX_FORMAT, reindexed_to=None)
+        bundle = self.engine.bundle(collection.model)
+        if collection.method == "fast" and not bundle.task("granular").fast:
+            raise InputError("invalid_request", f"{bundle.name!r} has no `fast` method; use hybrid or paper")
+        return collection.indexed_by(bundle)
 
     def _take_turn(
-        self, expected: Collection, waiting: deque[tuple[int, str, Arrival]]
-    ) -> dict[int, Placement]:
-        """Commits at least one of the waiting articles."""
-        placed: dict[int, Placement] = {}
-        with self.database.writing() as connection:
+        self,
+        expected: Collection,
+        waiting: deque[Step | InputError],
+        before_commit: Callable[[Ledger, int], None],
+    ) -> list[Outcome]:
+        """Commits at least one of the waiting steps."""
+        if isinstance(fault := waiting[0], InputError) and all(
+            isinstance(each, InputError) for each in waiting
+        ):
+            waiting.popleft()
+            return [fault]
+        outcomes: list[Outcome] = []
+        with self.database.writing(expected.name) as connection:
             collection = lock_or_create(connection, expected)
-            judge = collection.judge(self.engine)
             if collection.model != expected.model:
                 raise ConflictError("model_mismatch", "the collection changed its model just now; send again")
-            expire_some(connection, collection, self.clock())
+            ledger = Ledger(connection, collection, self.clock())
+            ingestion = Ingestion(ledger, collection.judge(self.engine))
+            expire_some(ledger)
             deadline = time.monotonic() + _SECONDS_PER_TURN
-            while waiting and (not placed or time.monotonic() < deadline):
+            while waiting and (not outcomes or time.monotonic() < deadline):
                 checkpoint()
-                position, article_id, arrival = waiting.popleft()
-                ingestion = Ingestion(connection, collection, judge, self.clock())
-                placed[position] = ingestion.place(article_id, arrival)
+                step = waiting.popleft()
+                try:
+                    outcomes.append(step if isinstance(step, InputError) else step(ingestion))
+                except InputError as error:
+                    outcomes.append(error.with_traceback(None))
+            ledger.close()
+            before_commit(ledger, len(outcomes))
         if waiting:
             self.database.let_others_write()
-        return placed
+        return outcomes

@@ -1,123 +1,80 @@
-"""Collections, stories and articles as callers see them, one at a time or in pages."""
+"""Collections, articles and changes as callers see them."""
 
-import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
+import json
+from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select
+from sqlalchemy import ColumnElement, Connection, and_, func, select
 
-from app.errors import InputError
-from app.store.matching import published_of
+from app.scoring.engine import Engine
+from app.store import changes
+from app.store.arrivals import published_of
+from app.store.collection import SETTINGS, Collection
+from app.store.filters import Filter
+from app.store.ledger import PRESENT_RELATION
+from app.store.paging import Page, Paging, View, iso
 from app.store.schema import AnyRow, articles, collections, stories
 
-View = dict[str, Any]
-CURSOR_PATTERN = "^[0-9]{0,18}$"
 _PAGE_CHARS = 4_000_000  # a page of long articles ends early rather than fill the memory
-
-_COLLECTIONS = select(
-    collections,
-    select(func.count())
-    .where(articles.c.collection == collections.c.key)
-    .scalar_subquery()
-    .label("articles"),
-    select(func.count())
-    .where(stories.c.collection == collections.c.key, stories.c.merged_into.is_(None))
-    .scalar_subquery()
-    .label("stories"),
-)
-_STORIES = select(
-    stories,
-    select(func.count()).where(articles.c.story == stories.c.key).scalar_subquery().label("size"),
-    select(articles.c.id)
-    .where(articles.c.story == stories.c.key)
-    .order_by(articles.c.key)
-    .limit(1)
-    .scalar_subquery()
-    .label("representative"),
-)
-_ARTICLES = select(articles, stories.c.id.label("story_id")).join_from(
-    articles, stories, articles.c.story == stories.c.key
+_cover, _match = articles.alias(), articles.alias()
+_CHARS = (
+    func.length(articles.c.title)
+    + func.length(articles.c.text)
+    + func.coalesce(func.length(articles.c.metadata), 0)
+).label("chars")
+ARTICLES = (
+    select(
+        articles,
+        stories.c.id.label("story_id"),
+        PRESENT_RELATION.label("present_relation"),
+        _cover.c.id.label("cover_id"),
+        (_match.c.story == articles.c.story).label("has_match"),
+    )
+    .join_from(articles, stories, articles.c.story == stories.c.key)
+    .outerjoin(_cover, _cover.c.key == articles.c.copy_of)
+    .outerjoin(_match, and_(_match.c.collection == articles.c.collection, _match.c.id == articles.c.match))
 )
 
 
-@dataclass(frozen=True)
-class Page:
-    items: list[View] = field(default_factory=list)
-    next_cursor: str | None = None
+def collection_view(collection: Collection, engine: Engine) -> View:
+    view = {name: getattr(collection, name) for name in ("name", *SETTINGS, "articles", "stories")}
+    threshold = collection.threshold
+    if collection.threshold_anchor and collection.model in engine.names:
+        threshold = collection.threshold_for(engine.bundle(collection.model))
+    return view | {"model_version": collection.bundle_version, "threshold_in_force": threshold}
 
 
-@dataclass(frozen=True)
-class Paging:
-    """Lists are in order of creation and a cursor is the last key seen, so writes cannot shift a page."""
-
-    limit: int = 100
-    after: int = 0
-
-    @classmethod
-    def from_cursor(cls, limit: int, cursor: str) -> "Paging":
-        if not re.fullmatch(CURSOR_PATTERN, cursor):
-            raise InputError("invalid_cursor", "`cursor` must be the `next_cursor` of an earlier page")
-        return cls(limit, int(cursor or 0))
-
-    def rows(
-        self, connection: Connection, query: Select[*tuple[Any, ...]], key: ColumnElement[int]
-    ) -> Sequence[AnyRow]:
-        """One more than the limit, which tells whether there is a next page."""
-        return connection.execute(query.where(key > self.after).order_by(key).limit(self.limit + 1)).all()
-
-    def page(self, rows: Sequence[AnyRow], view: Callable[[AnyRow], View]) -> Page:
-        shown = rows[: self.limit]
-        return Page(list(map(view, shown)), str(shown[-1].key) if len(rows) > len(shown) else None)
+def collection_page(connection: Connection, paging: Paging, engine: Engine) -> Page:
+    return paging.page(
+        paging.rows(connection, select(collections), collections.c.key),
+        lambda rows: [collection_view(Collection(**row._asdict()), engine) for row in rows],
+    )
 
 
-def collection_view(connection: Connection, key: int) -> View:
-    return _collection(connection.execute(_COLLECTIONS.where(collections.c.key == key)).one())
+def article_views(connection: Connection, keys: Sequence[int]) -> list[View]:
+    return list(map(article_view, article_rows(connection, keys)))
 
 
-def story_view(connection: Connection, key: int) -> View:
-    return _story(connection.execute(_STORIES.where(stories.c.key == key)).one())
+def article_rows(connection: Connection, keys: Sequence[int]) -> Sequence[AnyRow]:
+    return connection.execute(ARTICLES.where(articles.c.key.in_(keys)).order_by(articles.c.key)).all()
 
 
-def article_view(connection: Connection, key: int) -> View:
-    return _article(connection.execute(_ARTICLES.where(articles.c.key == key)).one())
+def article_keys(
+    connection: Connection, chosen: ColumnElement[bool], paging: Paging
+) -> tuple[list[int], bool]:
+    """As many as fit on a page, and whether more follow."""
+    keys = [row.key for row in paging.rows(connection, select(articles.c.key).where(chosen), articles.c.key)]
+    sizes = select(_CHARS).where(articles.c.key.in_(keys[: paging.limit])).order_by(articles.c.key)
+    shown = _fitting(connection.scalars(sizes).all())
+    return keys[:shown], len(keys) > shown
 
 
-def collection_page(connection: Connection, paging: Paging) -> Page:
-    return paging.page(paging.rows(connection, _COLLECTIONS, collections.c.key), _collection)
+def article_page(connection: Connection, collection: int, wanted: Filter, paging: Paging) -> Page:
+    keys, has_more = article_keys(connection, wanted.articles(connection, collection), paging)
+    return Page(article_views(connection, keys), str(keys[-1]) if has_more else None)
 
 
-def story_page(connection: Connection, collection: int, paging: Paging) -> Page:
-    query = _STORIES.where(stories.c.collection == collection, stories.c.merged_into.is_(None))
-    return paging.page(paging.rows(connection, query, stories.c.key), _story)
-
-
-def article_page(connection: Connection, collection: int, story: int | None, paging: Paging) -> Page:
-    chosen = articles.c.collection == collection if story is None else articles.c.story == story
-    chars = (func.length(articles.c.title) + func.length(articles.c.text)).label("chars")
-    sizes = paging.rows(connection, select(articles.c.key, chars).where(chosen), articles.c.key)
-    fitting = sum(total <= _PAGE_CHARS for total in accumulate(row.chars for row in sizes))
-    paging = Paging(min(paging.limit, max(fitting, 1)), paging.after)
-    return paging.page(paging.rows(connection, _ARTICLES.where(chosen), articles.c.key), _article)
-
-
-def _collection(row: AnyRow) -> View:
-    shown = ("name", "model", "model_version", "method", "threshold", "window_hours", "retention_days")
-    return {name: getattr(row, name) for name in (*shown, "articles", "stories")}
-
-
-def _story(row: AnyRow) -> View:
-    return {
-        "id": row.id,
-        "size": row.size,
-        "representative": row.representative,
-        "updated": _iso(row.updated),
-    }
-
-
-def _article(row: AnyRow) -> View:
+def article_view(row: AnyRow) -> View:
     published = published_of(row)
     return {
         "id": row.id,
@@ -125,13 +82,45 @@ def _article(row: AnyRow) -> View:
         "text": row.text or None,
         "published": published and published.isoformat(),
         "url": row.url,
+        "source": row.source,
+        "language": row.language,
+        "metadata": row.metadata and json.loads(row.metadata),
         "story": row.story_id,
         "manual": row.manual,
-        "relation": row.relation,
-        "arrived": _iso(row.arrived),
-        "updated": None if row.updated is None else _iso(row.updated),
+        "relation": row.present_relation,
+        "copy_of": row.cover_id,
+        "match": row.match if row.has_match else None,
+        "probability": row.probability if row.has_match else None,
+        "arrived": iso(row.arrived),
+        "updated": None if row.updated is None else iso(row.updated),
     }
 
 
-def _iso(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).isoformat()
+def change_page(
+    connection: Connection, collection: Collection, cursor: str, limit: int, full: bool, now: float
+) -> View:
+    start = changes.cursor_in(collection, cursor, now)
+    found = changes.entries_after(connection, collection, start, limit + 1, now)
+    items = list(map(changes.change_view, found[:limit]))
+    if full:
+        items = _with_articles(connection, collection.key, items)
+    has_more = len(found) > len(items)
+    reached = changes.advanced(start, collection, found[len(items) - 1] if has_more else None, now)
+    return {"items": items, "next_cursor": str(reached), "more": has_more}
+
+
+def _with_articles(connection: Connection, collection: int, items: list[View]) -> list[View]:
+    ids = [item["id"] if item["kind"] == "article" else None for item in items]
+    query = select(articles.c.id, articles.c.key, _CHARS).where(articles.c.collection == collection)
+    stored = {row.id: row for row in connection.execute(query.where(articles.c.id.in_(set(ids) - {None})))}
+    ids = ids[: _fitting([stored[each].chars if each in stored else 0 for each in ids])]
+    views = {
+        view["id"]: view for view in article_views(connection, [stored[x].key for x in ids if x in stored])
+    }
+    return [
+        item | {"article": views.get(each)} if each else item for item, each in zip(items, ids, strict=False)
+    ]
+
+
+def _fitting(sizes: Sequence[int]) -> int:
+    return max(1, sum(total <= _PAGE_CHARS for total in accumulate(sizes)))

@@ -63,7 +63,6 @@ def test_collections_keep_every_setting_article_story_and_cursor(upgraded, answe
         assert [each["id"] for each in rest] == [each["id"] for each in old[5:]]
 
 
-@pytest.mark.xfail(strict=True, reason="the digest has no version yet, so better cleaning looks like an edit")
 def test_the_next_poll_of_the_feed_changes_nothing(reindexed, answers):
     for name, records in answers["records"].items():
         results = add(reindexed, *records, to=f"/collections/{name}")

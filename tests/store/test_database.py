@@ -8,6 +8,7 @@ from sqlalchemy import text
 
 from app.errors import SetupError, UnavailableError
 from app.store.database import Database
+from app.store.queries import Queries
 from app.store.store import Store
 from tests.calls import WIRE, add, every, refusal
 from tests.news import FERRY, FERRY_RETOLD, STRIKE, reprints
@@ -53,7 +54,7 @@ def test_a_failed_write_is_undone_and_does_not_quote_the_article(store):
     with pytest.raises(UnavailableError) as caught:
         store.add("wire", [STRIKE])
     assert "Lisbon" not in caught.value.detail and caught.value.__suppress_context__
-    assert store.collection("wire").items() >= {"articles": 1, "stories": 1}.items()
+    assert Queries(store).collection("wire").items() >= {"articles": 1, "stories": 1}.items()
 
 
 def test_a_file_that_is_no_database_is_not_overwritten(make_client, tmp_path):

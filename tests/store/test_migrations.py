@@ -57,7 +57,10 @@ def rebuild_stories(op):
 
 def test_the_migrations_build_the_declared_schema(store):
     with store.database.reading() as connection:
-        options = {"version_table": schema.VERSION_TABLE}
+        options = {
+            "version_table": schema.VERSION_TABLE,
+            "include_name": lambda name, *_: not (name or "").startswith(schema.WORDS_TABLE),
+        }
         context = MigrationContext.configure(connection, opts=options)
         assert context.get_current_revision() == schema.REVISION == migrations.known_revisions()[0]
         assert compare_metadata(context, schema.metadata) == []

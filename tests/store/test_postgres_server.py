@@ -13,6 +13,7 @@ from sqlalchemy import make_url, text
 
 from app.errors import UnavailableError
 from app.store.database import Database
+from app.store.queries import Queries
 from app.store.store import Store
 from tests.calls import add, stored_stories
 from tests.news import FEED, FERRY, STORIES, STRIKE
@@ -35,7 +36,7 @@ def test_queueing_writers_leave_connections_for_readers(store, collections):
         try:
             writes = [threads.submit(write, number) for number in range(24)]
             wait_for(lambda: len(database._writers._line) == 24 and len(entered) == min(collections, 10))
-            assert store.collection("other")["articles"] == 1
+            assert Queries(store).collection("other")["articles"] == 1
             assert database.engine.pool.checkedout() == min(collections, 10)
             if collections == 1:
                 store.add("other", [FERRY])

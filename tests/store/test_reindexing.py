@@ -1,15 +1,20 @@
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
+from dataclasses import replace
 
 import pytest
 
 from app.errors import ConflictError
+from app.store import corrections
+from app.store.filters import Filter
+from app.store.paging import Paging
+from app.store.queries import Queries
 from app.store.reindexing import reindex
-from app.store.schema import postings
+from app.store.schema import collections, postings
 from app.store.store import Store
-from app.store.views import Paging
-from tests.calls import WIRE, add, every, refusal, search
-from tests.news import FEED, FERRY, FERRY_RETOLD, STRIKE, unrelated
-from tests.servers import run_cli
+from tests.calls import WIRE, add, refusal, search
+from tests.news import FEED, FERRY, FERRY_RETOLD, FOSSIL, STRIKE, unrelated
+from tests.servers import run_cli, wait_for
 
 
 @pytest.fixture
@@ -17,39 +22,69 @@ def upgraded(store, upgraded_engine, monkeypatch):
     """A store whose collection `wire` has an index that is of no use to its new model."""
     monkeypatch.setattr("app.store.reindexing._ARTICLES_PER_STEP", 2)
     store.add("wire", FEED)
-    store.move("wire", "ferry-retold", None)
+    move(store, "ferry-retold")
     with store.database.writing() as connection:
         connection.execute(postings.update().values(term=-postings.c.term))
     return Store(store.database, upgraded_engine)
 
 
+def move(store, article):
+    with store.changing("wire") as ledger:
+        return corrections.move(ledger, [article], None, corrections.Editor())
+
+
 def found(store, article):
-    return {match.id for match in store.search("wire", article["text"], 10)[0]}
+    return {match["id"] for match in Queries(store).search("wire", article["text"], 10).matches}
+
+
+def interrupt(store, *model):
+    def stop(done, total):
+        if done == 4:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        reindex(store, "wire", *model, report=stop)
 
 
 def test_reindexing_keeps_stories_and_corrections(upgraded):
-    before = upgraded.articles("wire", Paging())
+    queries = Queries(upgraded)
+    before = queries.articles("wire", Filter(), Paging())
     assert reindex(upgraded, "wire", "local")
-    assert upgraded.articles("wire", Paging()) == before
-    assert upgraded.collection("wire")["model_version"] == "local-2"
+    assert queries.articles("wire", Filter(), Paging()) == before
+    assert queries.collection("wire")["model_version"] == "local-2"
     assert found(upgraded, STRIKE) == {"strike", "strike-retold"}
     assert not reindex(upgraded, "wire")
     assert reindex(upgraded, "wire", force=True)
 
 
-def test_an_interrupted_run_is_resumed(upgraded):
-    def interrupt(done, total):
-        if done == 4:
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        reindex(upgraded, "wire", report=interrupt)
+def test_a_run_for_another_family_stops_arrivals_but_not_editors_and_is_resumed(upgraded):
+    interrupt(upgraded, "local")
     with pytest.raises(ConflictError, match="samestory reindex wire"):
         upgraded.add("wire", unrelated(1))
+    assert move(upgraded, "strike-retold")
     reports = []
     reindex(upgraded, "wire", report=lambda *progress: reports.append(progress))
     assert reports == [(4, 6), (6, 6)]
     assert found(upgraded, STRIKE) == {"strike", "strike-retold"}
+
+
+def test_old_and_new_replicas_both_write_while_the_index_is_renewed(store, upgraded):
+    interrupt(upgraded)
+    upgraded.add("wire", [FOSSIL | {"id": "strike"}])
+    store.add("wire", unrelated(1))
+    reports = []
+    reindex(upgraded, "wire", report=lambda *progress: reports.append(progress))
+    assert reports[0] == (5, 7)  # the first article and the old replica's are left
+    assert found(upgraded, FOSSIL) == {"fossil", "strike"}
+
+
+def test_new_trees_alone_need_no_reindexing(store, engine):
+    store.add("wire", FEED)
+    retrained, scorer = copy(engine), copy(engine.scorer())
+    scorer.bundle = replace(scorer.bundle, version="retrained")
+    retrained.scorers = {"news": scorer}
+    assert not reindex(Store(store.database, retrained), "wire")
+    assert Queries(store).collection("wire")["model_version"] == "retrained"
 
 
 def test_several_workers_can_reindex_at_once(upgraded):
@@ -58,17 +93,18 @@ def test_several_workers_can_reindex_at_once(upgraded):
     assert found(upgraded, FERRY) == {"ferry", "ferry-retold", "ferry-reprint"}
 
 
-def test_sqlite_is_reindexed_at_start_up(make_client, upgraded_engine):
-    add(make_client(), FERRY)
-    client = make_client(upgraded_engine)
+def test_a_server_renews_an_outdated_index_by_itself(make_client, upgraded, upgraded_engine, database_url):
+    client = make_client(upgraded_engine, database=database_url)
+    assert add(client, *unrelated(1))[0]["status"] == "created"
+    assert wait_for(lambda: len(search(client, FERRY)) == 3)
     assert client.get(WIRE).json()["model_version"] == "news-2"
-    assert add(client, FERRY_RETOLD)[0]["match"] == "ferry"
 
 
-def test_postgres_waits_for_the_command(make_client, upgraded_engine, postgres_url):
-    add(make_client(upgraded_engine, database=postgres_url), FERRY)
+def test_postgres_waits_for_the_command_when_the_family_changes(make_client, postgres_url):
     client = make_client(database=postgres_url)
-    assert len(every(client, f"{WIRE}/articles")) == 1
+    add(client, FERRY)
+    with client.app.state.service.collections.store.database.writing() as connection:
+        connection.execute(collections.update().values(index_family="other", index_key="other"))
     for path, body in (("articles", {"articles": [STRIKE]}), ("search", {"article": FERRY})):
         reply = client.post(f"{WIRE}/{path}", json=body)
         assert refusal(reply) == (409, "model_mismatch")

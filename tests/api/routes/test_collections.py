@@ -53,7 +53,7 @@ def test_an_edit_keeps_its_story_and_is_found_by_its_new_text(api):
     original, retold = add(api, FERRY, FERRY_RETOLD)
     edited, rewritten = add(api, FERRY_RETOLD | {"title": "Everyone is safe"}, FOSSIL | {"id": "ferry"})
     assert (edited["status"], edited["story"], edited["match"]) == ("updated", retold["story"], "ferry")
-    assert rewritten == original | {"status": "updated"}
+    assert rewritten | {"warnings": []} == original | {"status": "updated"}
     assert [each["id"] for each in search(api, FOSSIL)] == ["ferry"]
     assert [each["id"] for each in search(api, FERRY)] == ["ferry-retold"]
 

@@ -1,6 +1,8 @@
 from app.records.dates import DAY
+from app.store.filters import Filter
+from app.store.queries import Queries
+from app.store.ranking import StoryListing
 from app.store.retention import sweep
-from app.store.views import Paging
 from tests.calls import WIRE, add, every, refusal, search, stored_stories
 from tests.news import FEED, FERRY, FERRY_REPRINT, FERRY_RETOLD, FOSSIL, STRIKE, unrelated
 from tests.servers import wait_for
@@ -39,7 +41,11 @@ def test_a_match_that_left_the_story_is_replaced(api):
     add(api, *FEED)
     api.delete(f"{WIRE}/articles/ferry")
     (result,) = add(api, FERRY_REPRINT)
-    assert (result["status"], result["relation"], result["match"]) == ("unchanged", "copy", "ferry-retold")
+    assert (result["status"], result["relation"], result["match"]) == (
+        "unchanged",
+        "same_event",
+        "ferry-retold",
+    )
 
 
 def test_merged_ids_go_on_resolving(api):
@@ -47,7 +53,10 @@ def test_merged_ids_go_on_resolving(api):
     assert merge(api, ferry, strike)["size"] == 2
     survivor = merge(api, strike, fossil)
     assert (survivor["id"], survivor["size"]) == (fossil, 3)
-    assert merge(api, ferry, strike) == merge(api, fossil, ferry) == survivor
+    assert merge(api, strike, fossil) == survivor
+    del survivor["correction"]
+    assert merge(api, ferry, strike).items() >= survivor.items()
+    assert merge(api, fossil, ferry) == survivor | {"correction": None}
     assert api.get(f"{WIRE}/stories/{ferry}").json() == survivor
     assert every(api, f"{WIRE}/stories") == [survivor]
     assert [each["manual"] for each in every(api, f"{WIRE}/articles", story=ferry)] == [True, True, False]
@@ -66,8 +75,10 @@ def test_retention_counts_from_arrival(store, monkeypatch):
     store.add("wire", [FERRY, STRIKE | {"published": "2001-01-01"}])
     assert sweep(store.database, start + 1.5 * DAY) == 0
     assert sweep(store.database, start + 2.5 * DAY) == 5
-    assert [each["representative"] for each in store.stories("wire", Paging()).items] == ["strike"]
-    assert store.collection("kept")["articles"] == 1
+    assert [
+        each["representative"] for each in Queries(store).stories("wire", StoryListing(Filter())).items
+    ] == ["strike"]
+    assert Queries(store).collection("kept")["articles"] == 1
 
 
 def test_a_write_does_not_match_what_has_expired(store):

@@ -1,0 +1,168 @@
+"""An article whose id is stored already: a repeat, an edit, an edit that came late, or another feed's."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import exists, select, update
+
+from app.errors import InputError
+from app.records.addresses import host_of
+from app.scoring.analysis import WarningCode
+from app.store.arrivals import Arrival, published_of, reading_of
+from app.store.index import remove_postings
+from app.store.ledger import Ledger
+from app.store.marks import Marks
+from app.store.matching import Match, Matcher
+from app.store.membership import find_article
+from app.store.placement import Placement, Status
+from app.store.rows import content_columns, field_columns, index_article, sent_digest
+from app.store.schema import AnyRow, articles
+from app.store.views import article_rows
+from app.stories.judge import Judge
+from app.stories.signature import digest_of
+from app.text.content import Content
+from app.text.released import released_content
+
+
+class Resend:
+    def __init__(self, ledger: Ledger, judge: Judge, stored: AnyRow, sent: Arrival) -> None:
+        self._ledger = ledger
+        self._judge = judge
+        self._stored = stored
+        self._sent = sent
+        self._arrival = _completed(stored, sent)
+
+    def apply(self) -> Placement:
+        """Raises InputError, before it writes."""
+        stored, arrival, connection = self._stored, self._arrival, self._ledger.connection
+        is_edit = arrival.digest != stored.digest
+        if is_edit and self._is_another_feeds():
+            raise InputError(
+                "id_conflict",
+                "a stored article from another host, about another event, has this guid; "
+                "give each feed's articles an `id` of their own, such as the URL",
+            )
+        updated = arrival.article.updated
+        is_late = updated and stored.updated is not None and updated.end < stored.updated
+        status: Status = "unchanged" if not is_edit else "stale" if is_late else "updated"
+        if not is_late:
+            self._revise()
+        if status != "stale":
+            self._match_again(is_edit)
+        [row] = article_rows(connection, [stored.key])
+        warnings: tuple[WarningCode, ...] = ("no_longer_matches",) if row.standing == "adrift" else ()
+        answer = (row.story_id, row.present_relation, row.cover_id, row.match, row.probability)
+        return Placement(stored.id, status, *answer, arrival.reading.warnings + warnings)
+
+    def _revise(self) -> None:
+        stored, arrival, ledger = self._stored, self._arrival, self._ledger
+        columns = field_columns(arrival)
+        columns["updated"] = max(
+            (x for x in (columns["updated"], stored.updated) if x is not None), default=None
+        )
+        has_new_words = arrival.digest != stored.digest
+        if has_new_words or arrival.article.published != published_of(stored):
+            columns |= content_columns(ledger, arrival, stored.arrived)
+            remove_postings(ledger.connection, [stored.key])
+            index_article(ledger, stored.key, arrival, columns["starts"])
+        if self._save(columns):
+            ledger.changed([stored.key], stored.story)
+        if has_new_words:
+            Marks(ledger).after_change([stored.key], stored.story)
+
+    def _match_again(self, is_edit: bool) -> None:
+        """The first match stands until the text changes or the two no longer share a story."""
+        stored, ledger = self._stored, self._ledger
+        former = (
+            find_article(ledger.connection, ledger.collection.key, stored.match) if stored.match else None
+        )
+        former_key = former.key if former and former.story == stored.story else None
+        if not is_edit and (former_key or stored.relation == "new"):
+            return
+        matcher = Matcher(ledger.connection, ledger.collection, self._judge, self._arrival, ledger.now)
+        match = matcher.closest_member(stored.story, stored.key, former_key)
+        if (
+            match
+            and stored.relation != "new"
+            and self._save({"match": match.id, "probability": match.probability})
+        ):
+            ledger.changed([stored.key], stored.story)
+        if is_edit:
+            links = [
+                each
+                for each in [match, *matcher.links()]
+                if each and each.key != stored.key and not each.is_adrift
+            ]
+            standing = None if stored.standing == "adrift" else stored.standing
+            self._save({"standing": standing if self._belongs(links) else "adrift"})
+
+    def _belongs(self, links: list[Match]) -> bool:
+        stored = self._stored
+        if any(
+            each.story == stored.story and (each.is_identical or each.probability >= self._judge.threshold)
+            for each in links
+        ):
+            return True
+        others = exists().where(articles.c.story == stored.story, articles.c.key != stored.key)
+        if not self._ledger.connection.scalar(select(others)):
+            return True
+        # An editor or an address put it there without a link, so only a change of event speaks against that.
+        had_no_link = stored.manual or stored.standing == "kept" or self._shares_its_address()
+        return had_no_link and stored.standing != "adrift" and self._is_same_event()
+
+    def _shares_its_address(self) -> bool:
+        stored = self._stored
+        others = exists().where(articles.c.story == stored.story, articles.c.key != stored.key)
+        query = select(others.where(articles.c.address == stored.address))
+        return stored.address is not None and bool(self._ledger.connection.scalar(query))
+
+    def _is_another_feeds(self) -> bool:
+        article = self._sent.article
+        hosts = [url and host_of(url) for url in (article.url, self._stored.url)]
+        if not (article.id_is_guid and all(hosts) and hosts[0] != hosts[1]):
+            return False
+        return not self._is_same_event(self._sent if self._sent.content.whole else None)
+
+    def _is_same_event(self, arrival: Arrival | None = None) -> bool:
+        pair = (arrival or self._arrival).reading, reading_of(self._judge.scorer, self._stored)
+        return bool(self._judge.weigh([pair])["probability"][0] >= self._judge.threshold)
+
+    def _save(self, columns: dict[str, Any]) -> bool:
+        if changed := {
+            name: value for name, value in columns.items() if value != getattr(self._stored, name)
+        }:
+            self._ledger.connection.execute(
+                update(articles).where(articles.c.key == self._stored.key), changed
+            )
+        return bool(changed)
+
+
+def _is_as_first_sent(stored: AnyRow, sent: Arrival) -> bool:
+    """Then any difference in the cleaned text comes from better cleaning, and is no edit."""
+    if sent.digest == stored.digest:
+        return False
+    if stored.sent is not None:
+        return bool(stored.sent == sent_digest(sent))
+    released = released_content(sent.record)
+    return released is not None and digest_of(released) == stored.digest
+
+
+def _completed(stored: AnyRow, sent: Arrival) -> Arrival:
+    """What a resent record leaves out, it does not take away."""
+    article = sent.article
+    given = Content("", "") if _is_as_first_sent(stored, sent) else sent.content
+    content = Content(given.title or stored.title, given.text or stored.text)
+    named_before = stored.source and stored.source != (stored.url and host_of(stored.url))
+    keeps_source = article.source is None or (article.source_is_host and named_before)
+    # A record with only `updated` has it as its date too, which must not move the stored one.
+    keeps_date = stored.dated and article.published in (None, article.updated)
+    completed = replace(
+        article,
+        published=published_of(stored) if keeps_date else article.published,
+        url=article.url or stored.url,
+        source=stored.source if keeps_source else article.source,
+        language=article.language or stored.language,
+        metadata=article.metadata or (stored.metadata and json.loads(stored.metadata)) or article.metadata,
+    )
+    return replace(sent, article=completed, content=content)
