@@ -21,7 +21,6 @@ from app.records.names import column_key, column_keys
 from app.records.numeric_dates import has_year_last
 
 _ROWS_TO_FIND_A_COLUMN = 1000
-_NOT_ARTICLES = ("no_header", "unknown_format")
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +96,7 @@ class Reading:
             try:
                 yield from self._rows(source)
             except InputError as error:
-                if not (is_found and error.code in _NOT_ARTICLES):
+                if not (is_found and error.code == "no_header"):
                     raise
                 source.notes(f"not reading {error.detail}")
 
@@ -162,7 +161,7 @@ class Reading:
                     if not missing:
                         return
             except InputError as error:
-                if not (is_found and error.code in _NOT_ARTICLES):
+                if not (is_found and error.code == "no_header"):
                     raise
         if missing and seen:
             names = ", ".join(f"`{' '.join(name[:40].split())}`" for name in islice(seen, 20))

@@ -12,6 +12,7 @@ import feedparser
 from app.errors import InputError
 from app.files.record import Record
 from app.files.source import Source
+from app.work import waiting
 
 _ASIDE = r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)"
 _ENTRY = re.compile(rf"{_ASIDE}|<(item|entry)[\s>/]", re.DOTALL)
@@ -31,12 +32,13 @@ def feed_records(text: str, source: Source) -> Iterator[Record]:
     xml = _AMPERSAND.sub(_well_formed, _NOT_XML.sub(" ", text)).lstrip()
     # Given a stream, feedparser never mistakes the content for an address to fetch.
     try:
-        feed = feedparser.parse(
-            io.BytesIO(xml.encode()),
-            response_headers={"content-type": "application/xml; charset=utf-8"},
-            sanitize_html=False,
-            resolve_relative_uris=False,
-        )
+        with waiting():  # one long call, which must not hold up other requests
+            feed = feedparser.parse(
+                io.BytesIO(xml.encode()),
+                response_headers={"content-type": "application/xml; charset=utf-8"},
+                sanitize_html=False,
+                resolve_relative_uris=False,
+            )
     # feedparser lets through whatever its handlers raise on odd markup.
     except Exception as error:
         raise InputError("unknown_format", f"{source.name} is not a readable RSS or Atom feed") from error

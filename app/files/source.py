@@ -52,7 +52,7 @@ class Source:
         try:
             with ExitStack() as stack:
                 content = self.content
-                stream = stack.enter_context(
+                stream: BinaryIO = stack.enter_context(
                     content.open("rb") if isinstance(content, Path) else io.BytesIO(content)
                 )
                 if first_bytes(stream, len(_GZIP)) == _GZIP:

@@ -17,11 +17,13 @@ from app.errors import InputError, SamestoryError
 from app.files.record import Record
 from app.files.source import MEBIBYTE, Source, seekable
 from app.files.tables import HEADER_SEARCH_ROWS, Cells, header_score, table_records
-from app.work import checkpoint
+from app.work import checkpoint, waiting
 
 _MERGE = re.compile(rb"<(?:\w+:)?mergeCell ref=\"([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})\"")
 _LONGEST_MERGE_TAG = 64
 _MOST_ROWS = 1 << 20  # as in Excel
+
+warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which hold no data
 
 _Merges = dict[int, dict[int, int]]  # by first row, the last row of each column's merged cell
 
@@ -29,7 +31,7 @@ _Merges = dict[int, dict[int, int]]  # by first row, the last row of each column
 def workbook_records(stream: BinaryIO, expected: frozenset[str], source: Source) -> Iterator[Record]:
     with seekable(stream, source) as file, _failures_named(source):
         merges = _scan(zipfile.ZipFile(file), source)
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no data
+        with waiting():  # one long call, which must not hold up other requests
             workbook = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
         with closing(workbook):
             tops = {

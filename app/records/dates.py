@@ -17,7 +17,8 @@ _FUTURE_ALLOWANCE = 7 * DAY  # embargoes and wrong clocks
 _LONGEST_DATE = 100
 _NUMBER = re.compile(r"-?\d+([.,]\d+)?", re.ASCII)
 _COMPACT = re.compile(r"(1[89]|20)\d{6}(\d{4}|\d{6})?")  # 20250307, with or without 1030 or 103000
-_ISO = re.compile(r"\d{4}-?\d\d-?\d\d([T ]\d\d(?![.,])|$)", re.ASCII)
+_ZONED_DAY = re.compile(r"\d{4}-\d\d-\d\d(?=(Z|[+-]\d\d:\d\d)$)")
+_ISO = re.compile(r"\d{4}-?(\d\d-?\d\d|W\d\d-?\d)([T ]\d\d(?![.,])|$)", re.ASCII)
 _DOTTED_TIME = re.compile(r"(?<=[ T])(\d\d?)[.h](\d\d)(?![\d.])")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _SPREADSHEET_DAYS = range(20_000, 80_000)  # 1954 to 2119
@@ -71,6 +72,8 @@ def _read(text: str, day_first: bool | None) -> date | float:
     text = " ".join(text.split())
     if _NUMBER.fullmatch(text):
         return _from_number(text.removesuffix(".0"))
+    if day := _ZONED_DAY.match(text):
+        return date.fromisoformat(day[0])
     if _ISO.match(iso := text.upper()):
         with suppress(ValueError):
             return datetime.fromisoformat(iso) if len(iso) > len("2025-03-07") else date.fromisoformat(iso)

@@ -1,5 +1,6 @@
 """A language, however a record spells it, as its ISO 639-1 code."""
 
+import unicodedata
 from functools import lru_cache
 
 import langcodes
@@ -13,7 +14,9 @@ _BROADER = {"fil": "tl", "cmn": "zh", "yue": "zh", "arb": "ar"}
 
 def language_code(spelling: str) -> str | None:
     """`en` for `en-GB`, `en_US`, `eng` and `English`. None if it names no language with such a code."""
-    return _code(spelling.strip().lower()) if len(spelling) <= _LONGEST_SPELLING else None
+    if len(spelling) > _LONGEST_SPELLING:
+        return None
+    return _code(unicodedata.normalize("NFKC", spelling).strip().removesuffix(".").lower())
 
 
 @lru_cache(maxsize=1024)

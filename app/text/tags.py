@@ -35,7 +35,8 @@ def bare_tags(html: str) -> str:
     """Without attributes, and with a line break before each block. What only looks like markup is escaped."""
     tags = list(_TAG.finditer(html))
     closed, last_comment_end = _closed_containers(tags), html.rfind("-->")
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for tag in tags:
         name = (tag["name"] or "").lower()
         if not name:

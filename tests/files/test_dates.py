@@ -23,7 +23,18 @@ def days(*dates):
 
 @pytest.mark.parametrize(
     "date",
-    ["2025/03/05", "2025-3-5", "05.03.2025", "5 March 2025", "March 5th, 2025", "5-Mar-25", 20250305, 45721],
+    [
+        "2025-W10-3",
+        "2025-03-05+01:00",
+        "2025/03/05",
+        "2025-3-5",
+        "05.03.2025",
+        "5 March 2025",
+        "March 5th, 2025",
+        "5-Mar-25",
+        20250305,
+        45721,
+    ],
 )
 def test_spellings_of_a_day(date):
     assert article(date).published.isoformat() == "2025-03-05"

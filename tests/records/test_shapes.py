@@ -76,7 +76,9 @@ def test_the_source_is_the_host_unless_named():
     assert (article.source, article.source_is_host, article.warnings) == ("post.example", True, ())
 
 
-@pytest.mark.parametrize("language", ["de", "DE-at", "de_DE", "deu", "ger", "German", {"code": "de"}])
+@pytest.mark.parametrize(
+    "language", ["de", "DE-at", "de_DE", "deu", "ger", "German.", "ｄｅ", {"code": "de"}]
+)
 def test_spellings_of_a_language(language):
     assert Article.from_record({"text": TEXT, "language": language}).language == "de"
 
