@@ -51,10 +51,11 @@ class Source:
         """The bytes, without their gzip. Raises InputError."""
         try:
             with ExitStack() as stack:
-                content = self.content
-                stream: BinaryIO = stack.enter_context(
-                    content.open("rb") if isinstance(content, Path) else io.BytesIO(content)
-                )
+                stream: BinaryIO
+                if isinstance(self.content, Path):
+                    stream = stack.enter_context(self.content.open("rb"))
+                else:
+                    stream = io.BytesIO(self.content)
                 if first_bytes(stream, len(_GZIP)) == _GZIP:
                     stream = cast(BinaryIO, stack.enter_context(gzip.open(stream)))
                 yield stream

@@ -73,10 +73,6 @@ class Article:
             warnings=tuple(fields.warnings),
         )
 
-    @property
-    def has_bad_date(self) -> bool:
-        return self.published is None and "bad_date" in self.warnings
-
     def digest(self) -> bytes:
         """Identifies the titles and texts as they were sent."""
         digest = hashlib.sha256(b"%d" % len(self.titles))
