@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
@@ -18,16 +18,45 @@ if TYPE_CHECKING:
 
 
 def train(
-    data: DataArgument,
     out: Annotated[Path, typer.Option(metavar="DIR/NAME", help="The bundle's folder, which names it.")],
+    data: Annotated[list[Path] | None, get_args(DataArgument)[1]] = None,
     base: Annotated[
-        str | None, typer.Option(metavar="BUNDLE", help="Keep this bundle's tasks where DATA has no labels.")
+        str | None,
+        typer.Option(
+            metavar="BUNDLE", help="Keep this bundle's encoder, and its tasks where DATA has no labels."
+        ),
+    ] = None,
+    corrections: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="EXPORT", help="In place of DATA: adjust --base to a collection's moves and merges."
+        ),
     ] = None,
     encoder: Annotated[
         str | None,
         typer.Option(
             metavar="NAME", help="A sentence-transformers name or folder.", show_default="all-MiniLM-L6-v2"
         ),
+    ] = None,
+    fine_tune: Annotated[
+        bool, typer.Option("--fine-tune", help="Also fine-tune the encoder for events. Needs torch.")
+    ] = False,
+    delta: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", exists=True, dir_okay=False, help="Use this earlier fine-tuning for events."
+        ),
+    ] = None,
+    any_language: Annotated[
+        bool, typer.Option("--any-language", help="Read text as `world` does; for a multilingual --encoder.")
+    ] = False,
+    max_tokens: Annotated[
+        int | None,
+        typer.Option(min=8, help="How much of an article the encoder reads.", show_default="chosen on valid"),
+    ] = None,
+    background: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Unlabelled articles that teach which words are rare. Repeatable."),
     ] = None,
     validate_on: Annotated[
         list[Path] | None,
@@ -43,16 +72,45 @@ def train(
     task: TaskOption = "granular",
     day_first: DayFirstOption = None,
 ) -> None:
-    """Fit a bundle on labelled pairs or articles."""
+    """Fit a bundle on labelled pairs or articles, or on editors' corrections."""
+    from app.encoding.delta import Delta
     from app.settings import read_settings
     from training.data.loading import load_dataset
+    from training.fitting.background import load_background
     from training.fitting.provenance import read_credits
     from training.pipeline import TrainOptions, train_bundle, without_train
     from training.reporting.summaries import training_summary
 
     columns = columns_from(column, task, day_first)
     device = read_settings(device=device).device
-    options = TrainOptions(encoder, base, seed, device, report, read_credits(credits) if credits else {})
+    if corrections:
+        from training.corrections.learning import learn_from_corrections
+
+        if not base or any(
+            (data, encoder, fine_tune, delta, any_language, max_tokens, background, validate_on)
+        ):
+            raise InputError(
+                "invalid_option", "--corrections needs --base, and takes no DATA or options for fitting"
+            )
+        typer.echo(str(learn_from_corrections(base, corrections, out, device, seed)))
+        return
+    if not data:
+        raise InputError("invalid_option", "give DATA to fit on, or --base and --corrections")
+    if fine_tune and delta:
+        raise InputError("invalid_option", "--fine-tune makes a delta, so it cannot go with --delta")
+    options = TrainOptions(
+        encoder,
+        base,
+        seed,
+        device,
+        report,
+        read_credits(credits) if credits else {},
+        any_language=any_language,
+        max_tokens=max_tokens,
+        fine_tune=fine_tune,
+        delta=Delta(delta.read_bytes()) if delta else None,
+        background=[load_background(path) for path in background or ()],
+    )
     datasets = [load_dataset(path, columns, seed) for path in data]
     datasets += [
         without_train(load_dataset(path, columns, seed, unsplit="valid")) for path in validate_on or ()
@@ -63,7 +121,7 @@ def train(
 
 
 def evaluate(
-    bundle: Annotated[str, typer.Argument(metavar="BUNDLE", help="A bundle's folder, or `news`.")],
+    bundle: Annotated[str, typer.Argument(metavar="BUNDLE", help="A bundle's folder, or `news` or `world`.")],
     data: DataArgument,
     as_json: JsonOption = False,
     split: Annotated[Split, typer.Option(help="The split to report on.")] = "test",
@@ -94,7 +152,7 @@ def evaluate(
     from app.settings import read_settings
     from training.evaluation.checks import check_floors, evaluate_cases, read_floors
     from training.evaluation.measuring import CACHE_BYTES, evaluate_task, pairs_by_set
-    from training.fitting.embeddings import open_embedder
+    from training.fitting.embeddings import open_embedders
     from training.pipeline import uniquely_named
     from training.reporting.summaries import evaluation_summary
 
@@ -109,8 +167,8 @@ def evaluate(
     if not sets.keys() & loaded.tasks.keys():
         raise InputError("too_few_pairs", "there is nothing to measure; see --split and --task")
     result: dict[str, Any] = {"model": {"name": loaded.name, "version": loaded.version}, "split": split}
-    with open_embedder(loaded.encoder, read_settings(device=device).device) as embedder:
-        scorer = Scorer(loaded, embedder, Cache(CACHE_BYTES))
+    with open_embedders(loaded.encoders, read_settings(device=device).device) as embedders:
+        scorer = Scorer(loaded, embedders, Cache(CACHE_BYTES))
         if cases:
             result["cases"] = evaluate_cases(scorer, cases)
         for each in filter(sets.__contains__, loaded.tasks):

@@ -8,22 +8,30 @@ from threadpoolctl import threadpool_limits
 
 from app.encoding.backends import resolve_encoder
 from app.encoding.cache import Cache
-from app.encoding.encoder import DEFAULT_ENCODER, EncoderSpec
+from app.encoding.delta import Delta
+from app.encoding.encoder import DEFAULT_ENCODER, WORLD_ENCODER, EncoderSpec
 from app.errors import InputError
 from app.progress import say
 from app.scoring.bundle import Bundle, TaskModel, find_bundle, load_bundle
+from app.scoring.lexicon import Lexicon
 from app.scoring.scorer import Scorer
 from app.tasks import TASKS, Task
+from app.text.en_v1 import EN_V1
+from app.text.en_v2 import EN_V2
+from app.text.world_v1 import WORLD_V1
 from training.data.dataset import Dataset
 from training.data.splitting import ensure_validation
 from training.data.sufficiency import require_trainable
+from training.encoder.tuning import fine_tune, tuning_half
 from training.evaluation.measuring import CACHE_BYTES, macro_f1_by_set
 from training.fitting.bundles import bundle_files, check_destination, write_bundle
-from training.fitting.embeddings import open_embedder
+from training.fitting.embeddings import open_embedders
 from training.fitting.provenance import Credit, source_of
 from training.fitting.same_event import fit_same_event
 from training.fitting.same_topic import fit_same_topic
-from training.fitting.workbench import Workbench
+from training.fitting.vocabularies import fit_lexicon
+from training.fitting.word_pieces import lexicon_of_pieces
+from training.fitting.workbench import Workbench, training_documents
 from training.reporting.report import report_page
 
 
@@ -35,6 +43,11 @@ class TrainOptions:
     device: str = "auto"
     report: bool = True
     credits: Mapping[str, Credit] = field(default_factory=dict)
+    any_language: bool = False  # also implied by the base's pipeline and by the multilingual encoder
+    max_tokens: int | None = None
+    fine_tune: bool = False
+    delta: Delta | None = None
+    background: Sequence[Dataset] = ()  # teaches the same-event lexicon, and nothing else
 
 
 def train_bundle(datasets: Sequence[Dataset], out: Path, options: TrainOptions | None = None) -> Bundle:
@@ -45,14 +58,23 @@ def train_bundle(datasets: Sequence[Dataset], out: Path, options: TrainOptions |
     data = _data_by_task(uniquely_named(datasets), options.seed)
     kept = {task: model for task, model in base.tasks.items() if task not in data} if base else {}
     encoder = _choose_encoder(options.encoder, base, bool(kept))
+    specs = dict.fromkeys(data, encoder)
+    if "granular" in data:
+        specs["granular"] = encoder.with_delta(_choose_delta(data["granular"], encoder, base, options))
     tasks: dict[Task, TaskModel] = {}
     # One BLAS thread: the results do not depend on the machine, and the encoder keeps the cores.
-    with open_embedder(encoder, options.device) as embedder, threadpool_limits(1, "blas"):
+    with open_embedders(specs, options.device) as embedders, threadpool_limits(1, "blas"):
         for task, labelled in data.items():
-            bench = Workbench(task, labelled, encoder, embedder, options.seed)
-            tasks[task] = fit_same_event(bench) if task == "granular" else fit_same_topic(bench, datasets)
+            lexicon = _fit_lexicon(task, labelled, encoder, base, options)
+            bench = Workbench(
+                task, labelled, encoder, embedders[task], lexicon, options.seed, options.max_tokens
+            )
+            tuned = [each for dataset in labelled if specs[task].delta for each in tuning_half(dataset)]
+            model = fit_same_event(bench, tuned) if task == "granular" else fit_same_topic(bench, datasets)
+            settings = model.settings.model_copy(update={"fine_tuned": specs[task].delta is not None})
+            tasks[task] = replace(model, settings=settings, delta=specs[task].delta)
         say("Measuring the result")
-        scorer = Scorer(Bundle(out.name, "", encoder, tasks), embedder, Cache(CACHE_BYTES))
+        scorer = Scorer(Bundle(out.name, "", encoder, tasks), embedders, Cache(CACHE_BYTES))
         tasks = {task: _with_record(scorer, task, data[task], options) for task in data}
         files = bundle_files(encoder, {**kept, **tasks})
         if options.report:
@@ -98,14 +120,46 @@ def _choose_encoder(name: str | None, base: Bundle | None, keeps_tasks: bool) ->
     return encoder
 
 
+def _choose_delta(
+    datasets: Sequence[Dataset], encoder: EncoderSpec, base: Bundle | None, options: TrainOptions
+) -> Delta | None:
+    if options.fine_tune:
+        return fine_tune(datasets, encoder, options.device, options.seed)
+    if not options.delta and base and base.encoder == encoder and "granular" in base.tasks:
+        return base.tasks["granular"].delta
+    return options.delta
+
+
+def _fit_lexicon(
+    task: Task, datasets: Sequence[Dataset], encoder: EncoderSpec, base: Bundle | None, options: TrainOptions
+) -> Lexicon:
+    say("Counting terms")
+    documents = training_documents([*datasets, *(options.background if task == "granular" else ())])
+    inherited = (
+        [model.lexicon for model in base.tasks.values() if model.lexicon.pipeline is WORLD_V1] if base else []
+    )
+    if not (options.any_language or inherited or encoder == WORLD_ENCODER):
+        # Topics need no cues, which are most of what en.v2 adds.
+        return fit_lexicon(documents, EN_V2 if task == "granular" else EN_V1)
+    prior = (
+        max(inherited, key=lambda each: len(each.terms))
+        if inherited
+        else lexicon_of_pieces(encoder, WORLD_V1)
+    )
+    return fit_lexicon(documents, WORLD_V1, prior)
+
+
 def _with_record(scorer: Scorer, task: Task, datasets: Sequence[Dataset], options: TrainOptions) -> TaskModel:
     model = scorer.bundle.task(task)
+    background = options.background if task == "granular" else ()
     record = {
         "metrics": {
             **model.settings.metrics,
             "valid": macro_f1_by_set(scorer, task, datasets, "valid"),
             "test": macro_f1_by_set(scorer, task, datasets, "test"),
         },
-        "sources": [source_of(dataset, task, options.seed, options.credits) for dataset in datasets],
+        "sources": [
+            source_of(each, task, options.seed, options.credits) for each in (*datasets, *background)
+        ],
     }
     return replace(model, settings=model.settings.model_copy(update=record))

@@ -29,6 +29,9 @@ class Classifier:
         margins = self.booster.inplace_predict(
             feature_matrix(features, self.settings.features), predict_type="margin", validate_features=False
         )
+        return self.calibrate(margins, features)
+
+    def calibrate(self, margins: Doubles, features: Features) -> Doubles:
         scale, offset = self._line(features, len(margins))
         return np.asarray(scale * margins + offset)
 

@@ -21,7 +21,7 @@ class CueColumn(IntEnum):
     NAME_ALIAS = 3
     LEAD_NAME_ALIAS = 4
     RARE_NAME_ALIAS = 5
-    SERIAL_SLOT = 6  # what the headline numbers or dates: `issue`, a product, the year, the month
+    SERIAL_SLOT = 6  # what the headline numbers or dates: `issue`, a product, the month, a score
     FILLED_SERIAL_SLOT = 7  # the same with its value
     DIRECTION = 8  # whether the headline has something rise, or fall
 
@@ -78,8 +78,10 @@ def _serials(head: NDArray[Any], is_name: NDArray[np.bool_]) -> tuple[NDArray[np
     (after,) = ((is_series | is_name | is_date)[:-1] & is_plain_number[1:]).nonzero()
     (before,) = (is_plain_number[:-1] & (is_series | is_date)[1:]).nonzero()
     kinds = (kind * len(Role) + role).astype(np.uint64)
-    slots = np.concatenate((kinds[speaks_for_itself], key[after], key[before + 1]))
-    return slots ^ _SLOT_SALT, np.concatenate((key[speaks_for_itself], key[after + 1], key[before]))
+    (scores,) = (is_plain_number[:-1] & is_plain_number[1:]).nonzero()  # whichever side is named first
+    slots = (kinds[speaks_for_itself], kinds[scores], key[after], key[before + 1])
+    values = (key[speaks_for_itself], key[scores] + key[scores + 1], key[after + 1], key[before])
+    return np.concatenate(slots) ^ _SLOT_SALT, np.concatenate(values)
 
 
 def _heaviest_by_key(keys: NDArray[np.uint64], weights: Floats) -> Table:

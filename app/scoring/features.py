@@ -15,6 +15,8 @@ AnalysedPair = tuple[Analysis, Analysis]
 _Tables = Sequence[tuple[Table, Table]]
 
 HEADLINE_TERMS = 16  # a side with fewer is about as short as a headline
+_FAINTEST_FORMULA = 0.15
+_LEAST_OWN_WEIGHT = 0.5  # one word that is not common
 _TERM_MEASURES = ("cosine", "least_found", "most_found", "shared", "conflict")
 _PHRASE_MEASURES = ("cosine", "containment", "shared")
 _SWAPS = ("swapped_name_share", "swapped_number_share", "template_names", "template_numbers")
@@ -47,6 +49,17 @@ def lexical_features(pairs: Sequence[AnalysedPair], wanted: Collection[str] | No
 
 def embedding_features(tfidf: Floats, embedding: Floats, weight: float) -> Features:
     return {"embedding_cosine": embedding, "interpolated": weight * tfidf + (1 - weight) * embedding}
+
+
+def hybrid_features(lexical: Features, embedding: Floats, weight: float) -> Features:
+    """All that needs the transformer, given the lexical features."""
+    features = embedding_features(lexical["tfidf_cosine"], embedding, weight)
+    if "head_alias_conflict" in lexical and "pair_containment" in lexical:
+        # Two headlines of one formula share their wording, and what each has of its own changes the meaning.
+        formula = np.fmax(lexical["pair_containment"], 0) * (1 - embedding)
+        is_clear = (formula > _FAINTEST_FORMULA) & (lexical["head_alias_conflict"] > _LEAST_OWN_WEIGHT)
+        features["formula"] = formula * is_clear
+    return features
 
 
 def select_rows(features: Features, rows: Sequence[int]) -> Features:

@@ -16,7 +16,14 @@ from app.scoring.analyser import Analyser, pair_cosines
 from app.scoring.analysis import Analysis
 from app.scoring.bundle import Bundle, TaskModel
 from app.scoring.classifier import Classifier, Doubles, log_odds_of, probability_of
-from app.scoring.features import AnalysedPair, Features, embedding_features, lexical_features, select_rows
+from app.scoring.features import (
+    AnalysedPair,
+    Features,
+    embedding_features,
+    hybrid_features,
+    lexical_features,
+    select_rows,
+)
 from app.scoring.manifest import FastSettings, TaskSettings
 from app.scoring.rules import COPY_FEATURES, are_copies, gap_penalty, gaps_in_days
 from app.scoring.terms import Floats
@@ -161,7 +168,7 @@ def _hybrid(
     settings = model.settings.hybrid
     sides = [side for pair in pairs for side in pair]
     vectors = analyser.embeddings(sides, settings.max_tokens)
-    features.update(embedding_features(features["tfidf_cosine"], pair_cosines(vectors), settings.weight))
+    features.update(hybrid_features(features, pair_cosines(vectors), settings.weight))
     topics = None
     if model.topics:
         topics = model.topics.distributions(sides, vectors).reshape(len(pairs), 2, -1)

@@ -1,27 +1,28 @@
-"""Fits and calibrates a classifier over named features, and chooses its settings on validation pairs."""
+"""Fits a classifier over named features, and chooses its settings on validation pairs."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 from sklearn.metrics import average_precision_score
 
-from app.scoring.classifier import Classifier, Doubles, feature_matrix, probability_of
+from app.scoring.classifier import Classifier, feature_matrix
 from app.scoring.features import embedding_features
 from app.scoring.manifest import ClassifierSettings
-from training.evaluation.metrics import best_shared_threshold
 from training.fitting.boosting import boost
-from training.fitting.workbench import Sample, pooled, tune_weight
+from training.fitting.workbench import Sample, Workbench, pooled, tune_weight
 
 Directions = Mapping[str, int]  # by feature: 1 may only raise the probability, -1 only lower it, 0 either
 _ROUNDS = 250
-_THRESHOLD_SMOOTHING = 12
+_EASY_COSINE, _EASY_EMBEDDING = 0.05, 0.35
+_EASY_STRIDE = 8
+_MANY_EASY = 20_000
 
 
 def fit_classifier(samples: Sequence[Sample], directions: Directions, depth: int, seed: int) -> Classifier:
-    train, names = pooled(samples), list(directions)
+    train, names = _thinned(pooled(samples)), list(directions)
     parameters = {
         "max_depth": depth,
         "eta": 0.05,
@@ -36,45 +37,30 @@ def fit_classifier(samples: Sequence[Sample], directions: Directions, depth: int
     return Classifier(booster, ClassifierSettings(features=names))
 
 
-def calibrated(classifier: Classifier, valid: Sequence[Sample]) -> Classifier:
-    """Platt scaling by the median of the data sets' own lines.
-
-    Sets differ widely in how hard their negatives are, and pooling lets one odd set bend every probability.
-    """
-    two_class = [each for each in valid if 0 < each.labels.sum() < len(each.pairs)] or [pooled(valid)]
-    lines = [_platt_line(each.labels, classifier.log_odds(each.features)) for each in two_class]
-    scale, offset = np.median(lines, axis=0).round(4).tolist()
-    settings = classifier.settings.model_copy(update={"scale": scale, "offset": offset})
-    return replace(classifier, settings=settings)
-
-
-def _platt_line(labels: NDArray[np.bool_], margins: Doubles) -> Doubles:
-    """Pulled towards no change, so that a few separable pairs cannot make it certain."""
-
-    def loss(line: Doubles) -> float:
-        pull = 2 * (line[0] - 1) ** 2 + 0.5 * line[1] ** 2
-        return log_loss(labels, line[0] * margins + line[1]) + float(pull)
-
-    return np.asarray(minimize(loss, [1, 0], bounds=[(0.1, 10), (None, None)]).x)
+def _thinned(sample: Sample) -> Sample:
+    """Most pairs are negatives with next to nothing in common. A few of them, made heavier, teach as much."""
+    features = sample.features
+    is_easy = (
+        ~sample.labels
+        & (features["tfidf_cosine"] < _EASY_COSINE)
+        & (features["embedding_cosine"] < _EASY_EMBEDDING)
+    )
+    if is_easy.sum() < _MANY_EASY:
+        return sample
+    heavier = replace(sample, weights=np.where(is_easy, _EASY_STRIDE, 1) * sample.weights)
+    return heavier.where(~is_easy | (np.arange(len(is_easy)) % _EASY_STRIDE == 0))
 
 
-def log_loss(labels: NDArray[np.bool_], log_odds: Doubles) -> float:
-    return float(np.logaddexp(0, np.where(labels, -log_odds, log_odds)).sum())
-
-
-def choose_threshold(classifier: Classifier, valid: Sequence[Sample]) -> float:
-    sets = [(each.labels, probability_of(classifier.log_odds(each.features))) for each in valid]
-    return best_shared_threshold(sets, _THRESHOLD_SMOOTHING)
-
-
-def choose_weight(valid: Sequence[Sample]) -> tuple[float, dict[float, float]]:
-    """The `w` whose interpolated score ranks the pairs best."""
+def choose_weight(bench: Workbench, valid: Sequence[Sample], max_tokens: int) -> tuple[float, dict[str, Any]]:
+    """The `w` whose interpolated score ranks the pairs best, and the metrics that record the choice."""
+    bench.embed(valid, max_tokens, 0)
 
     def score(weight: float) -> float:
         cosines = [(each.features["tfidf_cosine"], each.features["embedding_cosine"]) for each in valid]
         return mean_precision(valid, [embedding_features(*each, weight)["interpolated"] for each in cosines])
 
-    return tune_weight(score)
+    weight, scores = tune_weight(score)
+    return weight, {"hybrid_valid_by_weight": {f"{each:g}": score for each, score in scores.items()}}
 
 
 def mean_precision(samples: Sequence[Sample], scores: Sequence[NDArray[np.floating]]) -> float:

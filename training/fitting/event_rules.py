@@ -10,7 +10,7 @@ from app.records.dates import DAY
 from app.scoring.classifier import Classifier, Doubles, log_odds_of
 from app.scoring.manifest import Band, CopyRule, FastSettings, GapRule
 from app.scoring.rules import are_copies, gap_penalty
-from training.fitting.classifiers import log_loss
+from training.fitting.calibration import log_loss
 from training.fitting.workbench import Sample, pooled
 
 _USUAL_COPY_RULE = CopyRule(least_containment=0.6, most_swapped_share=0.2)
@@ -77,13 +77,15 @@ def fit_cascade(
     margins, similar = fast.log_odds(sample.features) - bar, hybrid.log_odds(sample.features) >= bar
     is_short = sample.features["shorter_length"] < _SHORT_LENGTH
 
+    can_reject = sample.features["may_cross_languages"] == 0
+
     def band(rows: np.typing.NDArray[np.bool_]) -> Band:
         allowed = _CHANGED_SHARE * similar[rows].sum()
         if allowed < 0.1:  # too few pairs to show that the transformer can be skipped
             return Band(below=_BAND_STEPS[-1], above=_BAND_STEPS[-1])
         below, above = (
             next((step for step in _BAND_STEPS if (distances >= step).sum() <= allowed), _BAND_STEPS[-1])
-            for distances in (-margins[rows & similar], margins[rows & ~similar])
+            for distances in (-margins[rows & similar & can_reject], margins[rows & ~similar])
         )
         return Band(below=below, above=above)
 

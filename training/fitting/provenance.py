@@ -24,7 +24,7 @@ def read_credits(path: Path) -> dict[str, Credit]:
 def source_of(dataset: Dataset, task: Task, seed: int, credits: Mapping[str, Credit]) -> Source:
     return Source(
         name=dataset.name,
-        splits=[split for split in SPLITS if dataset.pairs_in(task, split)],
+        splits=[split for split in SPLITS if dataset.pairs_in(task, split)] or ["background"],
         fingerprint=fingerprint(dataset),
         seed=seed,
         **credits.get(dataset.name, Credit()).model_dump(),

@@ -35,7 +35,10 @@ class TopicLearner:
     def __init__(self, bench: Workbench, max_tokens: int) -> None:
         self._bench = bench
         self._max_tokens = max_tokens
-        self._keys = np.sort(np.array([*map(term_key, bench.analyser.lexicon.terms)], dtype=np.uint64))
+        lexicon = bench.analyser.lexicon
+        # Terms would serve the training language alone, and leave less for the embedding to learn.
+        terms = () if lexicon.pipeline.language_of else lexicon.terms
+        self._keys = np.sort(np.array([*map(term_key, terms)], dtype=np.uint64))
         sources = {each: data.name for data in bench.datasets for each in data.documents_in("train")}
         self._labelled = [_Labelled(sources[each], each) for each in bench.documents if each.topic]
         self.topics = sorted({topic for each in self._labelled for topic in _topics_of(each.document)})

@@ -17,6 +17,20 @@ _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _SURELY_A_NAME = 0.69
 _RARE = 0.75
 _FEWEST_RECURRING_FIGURES = 5
+_FEWEST_WORDS_TO_CUT = 8
+_SERIES: list[tuple[str, Sequence[object]]] = [
+    ("{0}, part {1}", range(2, 12)),
+    ("Episode {1}: {0}", range(2, 400)),
+    ("{0} #{1}", range(2, 2000)),
+    ("{0}, week {1}", range(2, 40)),
+    ("{0} {1}", range(2005, 2030)),
+    ("{0} (v2.{1}.0)", range(20)),
+    ("{0}: {1} 2019", ("March", "June", "July", "October")),
+    ("{0} on {1}", ("Monday", "Tuesday", "Thursday", "Friday")),
+    ("{0} 3-{1}", range(3)),
+    ("{0} as prices {1}", ("rise", "fall")),
+    ("Stocks end {1}: {0}", ("higher", "lower")),
+]
 
 
 class Variations:
@@ -53,6 +67,36 @@ class Variations:
             self._random.sample(figures[:3], 1 + (len(figures) > 2 and self._random.random() < 0.5)),
         )
 
+    def with_one_other_name(self, document: Document) -> Document | None:
+        """One team's next match, or one firm's deal with another partner."""
+        names = self._names_in(document.whole, _RARE)
+        if not names or not self._names:
+            return None
+        figures = self._figures_in(document) if self._random.random() < 0.5 else []
+        return self._swapped(document, [self._random.choice(names)], figures[-1:])
+
+    def with_another_subject(self, document: Document) -> Document | None:
+        """A formula headline about something else."""
+        donor = self._random.choice(self._documents)
+        own, other = self._subject_of(document.title), self._subject_of(donor.title or donor.text[:100])
+        return replace(document, title=document.title.replace(own, other)) if own and other else None
+
+    def two_of_a_series(self, document: Document) -> tuple[Document, Document]:
+        """One headline with two numbers, dates, scores or directions."""
+        form, values = self._random.choice(_SERIES)
+        first, second = (
+            replace(document, title=form.format(document.title, value))
+            for value in self._random.sample(values, 2)
+        )
+        return first, second
+
+    def with_less(self, document: Document) -> Document | None:
+        """The headline before a fact was added to it."""
+        words = document.title.split()
+        if len(words) < _FEWEST_WORDS_TO_CUT:
+            return None
+        return replace(document, title=" ".join(words[: -self._random.randint(1, len(words) // 2)]))
+
     def copy_of(self, document: Document) -> Document:
         """A reprint, light edit or excerpt."""
         chance = self._random.random
@@ -80,6 +124,14 @@ class Variations:
             return _NUMBER.sub(lambda figure: other_figures.get(figure[0], figure[0]), text)
 
         return replace(document, title=swap(document.title), text=swap(document.text))
+
+    def _subject_of(self, text: str) -> str | None:
+        """Its rarest two plain words in a row."""
+        words = text.split()
+        tokens = self._lexicon.look_up([word if word.isalpha() else ":" for word in words])
+        is_plain = (tokens["kind"] == int(Kind.WORD)) & (tokens["name_share"] < _SURELY_A_NAME)
+        rarity = (tokens["rarity"][:-1] + tokens["rarity"][1:]) * (is_plain[:-1] & is_plain[1:])
+        return " ".join(words[rarity.argmax() :][:2]) if rarity.any() else None
 
     def _figures_in(self, document: Document) -> list[str]:
         return list(dict.fromkeys(_NUMBER.findall(document.whole)))

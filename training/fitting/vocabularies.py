@@ -1,7 +1,7 @@
 """Fits the two vocabularies: the paper's closed one, and the open lexicon."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,6 +19,8 @@ _CONTACT = re.compile(
 )
 # A term of one or two stories is treated as unseen, so that training meets names as serving will.
 _FEWEST_STORIES = 3
+_FEWEST_OF_A_LANGUAGE = 30  # stories; fewer are mostly mistakes of the detector
+_COMMON = 0.7  # rarity
 _MOST_TERMS = 200_000
 
 
@@ -35,33 +37,83 @@ def fit_vocabulary(documents: Sequence[Document]) -> Vocabulary:
     return Vocabulary(terms, (np.log((len(documents) + 1) / (counts + 1)) + 1).astype(np.float32))
 
 
-def fit_lexicon(documents: Sequence[Document], pipeline: Pipeline) -> Lexicon:
-    """Rarity is counted by story and not by article, or a well-covered event's names would look common."""
-    blank = Lexicon(pipeline, [], np.zeros(0, np.float32), np.zeros(0, np.float32))
-    stories: defaultdict[object, set[str]] = defaultdict(set)
-    seen_inside: Counter[str] = Counter()
-    for position, document in enumerate(documents):
-        tokens = pipeline.tokens_of(
-            without_contacts(pipeline.story_of(Content(document.title, document.text)).whole)
-        )
-        stories[document.event or position].update(tokens)
-        if tokens:
-            seen_inside.update({tokens[at] for at in informative_case(blank.look_up(tokens)).nonzero()[0]})
-    term = {
-        token: pipeline.term_of(token)[0] for token in set().union(*stories.values()) if not token.isspace()
-    }
-    frequency = Counter(each for tokens in stories.values() for each in {term.get(t, "") for t in tokens})
+def fit_lexicon(documents: Sequence[Document], pipeline: Pipeline, prior: Lexicon | None = None) -> Lexicon:
+    """Rarity is counted by story and not by article, or a well-covered event's names would look common.
+
+    A term is as rare as in the language that uses it most, and no rarer than `prior` has it.
+    """
+    languages, seen_inside = _tokens_by_story(documents, pipeline)
+    every_token = {token for stories in languages.values() for tokens in stories.values() for token in tokens}
+    term = {token: pipeline.term_of(token)[0] for token in every_token if not token.isspace()}
+    rarity = _rarities(
+        [
+            [{term.get(token, "") for token in each} for each in stories.values()]
+            for stories in languages.values()
+        ],
+        pipeline.stop_rarity,
+    )
+    if prior:
+        known = zip(prior.terms, prior.rarity.tolist(), strict=True)
+        rarity |= {each: min(value, rarity.get(each, value)) for each, value in known}
     seen: Counter[str] = Counter()
     capitals: Counter[str] = Counter()
     for token, count in seen_inside.items():
         seen[term.get(token, "")] += count
         capitals[term.get(token, "")] += count * token[0].isupper()
-    terms = _most_frequent(frequency, _FEWEST_STORIES)
-    counts = np.array([frequency[each] for each in terms])
-    total = len(stories) + 1
-    rarity = (np.log(total / (counts + 1)) + 1) / (np.log(max(total / _FEWEST_STORIES, 1)) + 1)
-    name_share = [(capitals[each] + UNSEEN_NAME_SHARE / 2) / (seen[each] + 1 / 2) for each in terms]
-    return Lexicon(pipeline, terms, rarity.astype(np.float32), np.array(name_share, dtype=np.float32))
+    terms = sorted(rarity)
+    expected = dict(zip(prior.terms, prior.name_share.tolist(), strict=True)) if prior else {}
+    name_share = [
+        (capitals[each] + expected.get(each, UNSEEN_NAME_SHARE) / 2) / (seen[each] + 1 / 2)
+        if each.lower() != each.upper()
+        else UNSEEN_NAME_SHARE * rarity[each] ** 4  # in a script without capitals, rarity is the only sign
+        for each in terms
+    ]
+    return Lexicon(
+        pipeline,
+        terms,
+        np.array([rarity[each] for each in terms], np.float32),
+        np.array(name_share, np.float32),
+    )
+
+
+def _rarities(languages: Sequence[Sequence[set[str]]], stop_rarity: float) -> dict[str, float]:
+    """From the terms of each language's stories."""
+    main, *others = sorted(languages, key=len, reverse=True) or [[]]
+    rarest = np.log(max((len(main) + 1) / _FEWEST_STORIES, 1)) + 1
+
+    def within(stories: Sequence[set[str]]) -> dict[str, float]:
+        counts = Counter(term for story in stories for term in story)
+        return {
+            term: (np.log((len(stories) + 1) / (counts[term] + 1)) + 1) / rarest
+            for term in _most_frequent(counts, _FEWEST_STORIES)
+        }
+
+    rarity = within(main)
+    # German's `war` must not make a stop word of the main language's.
+    floors = {term: stop_rarity + 0.01 for term, value in rarity.items() if value < _COMMON}
+    for stories in others:
+        if len(stories) >= _FEWEST_OF_A_LANGUAGE:
+            for term, value in within(stories).items():
+                rarity[term] = min(max(value, floors.get(term, 0)), rarity.get(term, 1))
+    return rarity
+
+
+def _tokens_by_story(
+    documents: Sequence[Document], pipeline: Pipeline
+) -> tuple[dict[str | None, dict[object, set[str]]], Counter[str]]:
+    """Each language's stories with their tokens; and how many articles use a token where its case tells."""
+    blank = Lexicon(pipeline, [], np.zeros(0, np.float32), np.zeros(0, np.float32))
+    languages: dict[str | None, dict[object, set[str]]] = {}
+    seen_inside: Counter[str] = Counter()
+    for position, document in enumerate(documents):
+        text = without_contacts(pipeline.story_of(Content(document.title, document.text)).whole)
+        tokens = pipeline.tokens_of(text)
+        language = pipeline.language_of(text).code if pipeline.language_of else None
+        stories = languages.setdefault(language or "en", {})
+        stories.setdefault(document.event or position, set()).update(tokens)
+        if tokens:
+            seen_inside.update({tokens[at] for at in informative_case(blank.look_up(tokens)).nonzero()[0]})
+    return languages, seen_inside
 
 
 def _most_frequent(frequency: Counter[str], least: int) -> list[str]:

@@ -1,8 +1,9 @@
-"""One task's data, with the vocabularies fitted on it and the serving code that measures its pairs."""
+"""One task's data, with its vocabularies and the serving code that measures its pairs."""
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +14,13 @@ from app.progress import track
 from app.records.article import Article
 from app.scoring.analyser import Analyser
 from app.scoring.analysis import Analysis
-from app.scoring.features import AnalysedPair, Features, embedding_features, lexical_features
+from app.scoring.features import AnalysedPair, Features, hybrid_features, lexical_features, select_rows
+from app.scoring.lexicon import Lexicon
 from app.tasks import Task
-from app.text.en_v1 import EN_V1
 from training.data.dataset import Dataset, Document, Pair, Split
 from training.evaluation.measuring import CACHE_BYTES, pairs_by_set
 from training.evaluation.metrics import labels_of
-from training.fitting.vocabularies import fit_lexicon, fit_vocabulary
+from training.fitting.vocabularies import fit_vocabulary
 
 _PAIRS_AT_ONCE = 4096
 
@@ -33,24 +34,41 @@ class Sample:
     analysed: Sequence[AnalysedPair]
     features: Features
     weights: NDArray[np.float64]
+    corpus: str = ""  # the data set, without the view
 
-    @property
+    @cached_property
     def labels(self) -> NDArray[np.bool_]:
         return labels_of(self.pairs)
+
+    def where(self, is_kept: NDArray[np.bool_]) -> "Sample":
+        rows = is_kept.nonzero()[0].tolist()
+        return replace(
+            self,
+            pairs=[self.pairs[row] for row in rows],
+            analysed=[self.analysed[row] for row in rows],
+            features=select_rows(self.features, rows),
+            weights=self.weights[rows],
+        )
 
 
 class Workbench:
     def __init__(
-        self, task: Task, datasets: Sequence[Dataset], encoder: EncoderSpec, embedder: Embedder, seed: int
+        self,
+        task: Task,
+        datasets: Sequence[Dataset],
+        encoder: EncoderSpec,
+        embedder: Embedder,
+        lexicon: Lexicon,
+        seed: int = 0,
+        max_tokens: int | None = None,
     ) -> None:
         self.task = task
         self.datasets = datasets
-        self.encoder = encoder
         self.seed = seed
-        self.documents = distinct([each for dataset in datasets for each in dataset.documents_in("train")])
-        self.analyser = Analyser(
-            fit_lexicon(self.documents, EN_V1), fit_vocabulary(self.documents), embedder, Cache(CACHE_BYTES)
-        )
+        self.max_tokens = min(max_tokens or encoder.max_tokens, encoder.max_tokens)
+        self.has_fixed_window = max_tokens is not None
+        self.documents = training_documents(datasets)
+        self.analyser = Analyser(lexicon, fit_vocabulary(self.documents), embedder, Cache(CACHE_BYTES))
         self._analyses: dict[tuple[str, str], Analysis] = {}
 
     def pairs(self, split: Split, most: int | None = None) -> dict[str, list[Pair]]:
@@ -70,19 +88,26 @@ class Workbench:
     def analyse_pairs(self, pairs: Sequence[Pair]) -> list[AnalysedPair]:
         return [(self.analyse(pair.a), self.analyse(pair.b)) for pair in pairs]
 
-    def sample(self, name: str, pairs: Sequence[Pair], weights: NDArray[np.float64] | float = 1) -> Sample:
+    def sample(self, corpus: str, pairs: Sequence[Pair], weight: float = 1, view: str = "") -> Sample:
         """With the lexical features; `embed` adds the rest."""
+        name = f"{corpus}, {view}" if view else corpus
         analysed: list[AnalysedPair] = []
         parts = []
         for start in track(range(0, len(pairs), _PAIRS_AT_ONCE), f"Measuring {name}"):
             analysed += self.analyser.trimmed(self.analyse_pairs(pairs[start : start + _PAIRS_AT_ONCE]))
             parts.append(lexical_features(analysed[start:]))
-        return Sample(name, pairs, analysed, joined_features(parts), np.ones(len(pairs)) * weights)
+        return Sample(
+            name, pairs, analysed, joined_features(parts), np.full(len(pairs), float(weight)), corpus
+        )
 
     def embed(self, samples: Sequence[Sample], max_tokens: int, weight: float) -> None:
         for sample in samples:
             cosines = self.analyser.embedding_cosines(sample.analysed, max_tokens)
-            sample.features.update(embedding_features(sample.features["tfidf_cosine"], cosines, weight))
+            sample.features.update(hybrid_features(sample.features, cosines, weight))
+
+
+def training_documents(datasets: Sequence[Dataset]) -> list[Document]:
+    return distinct([each for dataset in datasets for each in dataset.documents_in("train")])
 
 
 def distinct(documents: Sequence[Document]) -> list[Document]:

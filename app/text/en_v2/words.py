@@ -8,8 +8,10 @@ from app.text.pipeline import Kind, Story
 
 # The month keeps a space, which tells it from the verb.
 MAY = r"May (?=\d)|(?<=\d) May\b|(?<=\bin) May\b"
+# The vowels of Indic scripts are marks, at which a word must not end.
+_INDIC_WORD = r"[\u0904-\u0939\u0985-\u0dff][\u0900-\u0963\u0981-\u0dff]{0,39}"
 _TOKEN = re.compile(
-    rf"(?:[A-Z]\.){{1,4}}[A-Z]\b|{MAY}|[^\W\d_\u3040-\u9fff]{{1,40}}|[\n:\"“#]"
+    rf"(?:[A-Z]\.){{1,4}}[A-Z]\b|{MAY}|{_INDIC_WORD}|[^\W\d_\u3040-\u9fff]{{1,40}}|[\n:\"“#]"
     r"|\d{1,20}(?:[.,:]\d{1,6}){0,4}|[\u3040-\u9fff]"
 )
 _SPACED_SCORE = re.compile(r"(?<=\d) [-–] (?=\d{1,3}\b)")
