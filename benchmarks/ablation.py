@@ -47,8 +47,8 @@ def measure_corpora(data: Path) -> dict[str, Corpus]:
     settings = bundle.task("granular").settings.hybrid
     datasets = [load_dataset(folder) for folder in sorted((data / "events").iterdir())]
     corpora = {}
-    with open_embedder(bundle.encoder) as embedder:
-        bench = Workbench("granular", datasets, bundle.encoder, embedder, 0)
+    with open_embedder(bundle.encoder_of("granular")) as embedder:
+        bench = Workbench("granular", datasets, bundle.encoder, embedder, bundle.task("granular").lexicon)
         for name, train in bench.pairs("train").items():
             pairs = {name: train + bench.pairs("valid")[name]}
             whole, short = real_samples(bench, pairs)

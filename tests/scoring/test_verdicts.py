@@ -180,7 +180,11 @@ def test_any_text_scores_finitely_and_symmetrically(ask, a, b, question):
 @given(st.lists(any_text.map("{} ferry".format), min_size=2, max_size=6), st.sampled_from(QUESTIONS))
 def test_batch_companions_and_the_cache_change_nothing(engine, ask, texts, question):
     cached = engine.scorer()
-    uncached = Scorer(cached.bundle, engine.batchers[cached.bundle.encoder], Cache(0))
+    uncached = Scorer(
+        cached.bundle,
+        {task: engine.batchers[spec] for task, spec in cached.bundle.encoders.items()},
+        Cache(0),
+    )
     pairs = [(FERRY, FERRY_RETOLD), *pairwise(f"news {text}" for text in texts)]
     together = verdicts(uncached, [analyse_pair(uncached, question.task, *pair) for pair in pairs], question)
     for pair, reply in zip(pairs, together, strict=True):
