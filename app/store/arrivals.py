@@ -10,6 +10,7 @@ from app.scoring.analysis import READ_CHARS, READ_TITLE_CHARS, Analysis
 from app.scoring.reading import Reading, address_in
 from app.scoring.scorer import Scorer
 from app.store.schema import AnyRow
+from app.store.templates import templates_of
 from app.stories.signature import digest_of
 from app.text.content import Content, content_of
 from app.text.language import language_of
@@ -24,6 +25,7 @@ class Arrival:
     article: Article
     content: Content  # empty only for a resend that leaves both title and text out
     record: object = None
+    templates: frozenset[int] = frozenset()
 
     @classmethod
     def of(cls, scorer: Scorer, article: Article, record: object = None) -> "Arrival":
@@ -38,7 +40,7 @@ class Arrival:
     def reading(self) -> Reading:
         article = self.article
         reading = _reading(self.scorer, self.content, article.published, article.url, article.source)
-        return replace(reading, record_warnings=article.warnings)
+        return replace(reading, record_warnings=article.warnings).without(self.templates)
 
     @property
     def analysis(self) -> Analysis:
@@ -58,13 +60,8 @@ class Arrival:
 
 def reading_of(scorer: Scorer, row: AnyRow) -> Reading:
     """Of a whole row of the articles' table. Its text is clean, and cleaning it again could change it."""
-    return _reading(scorer, Content(row.title, row.text), published_of(row), row.url, row.source)
-
-
-def analyse_stored(scorer: Scorer, title: str, text: str, published: Published | None) -> Analysis | None:
-    """None for an article that must not be linked to."""
-    analysis = scorer.analyse_content(Content(title, text), published)
-    return None if analysis.is_generic else analysis
+    reading = _reading(scorer, Content(row.title, row.text), published_of(row), row.url, row.source)
+    return reading.without(templates_of(row))
 
 
 def published_of(article: AnyRow) -> Published | None:

@@ -10,6 +10,8 @@ from sqlalchemy import CompoundSelect, Connection, bindparam, delete, insert, se
 
 from app.records.dates import DAY, Published
 from app.scoring.analysis import Analysis
+from app.scoring.coverage.words import split_sentences
+from app.scoring.lexicon import term_key
 from app.store.schema import postings
 from app.stories.signature import signature_of
 
@@ -19,11 +21,21 @@ _WEIGHT_SCALE = 10_000
 _POSTINGS_PER_SIDE = 32
 _TERMS_PER_QUERY = 12
 _NO_TERM = -1
+_SENTENCES, _SHORTEST_SENTENCE, _EARLY_CHARS = 2, 30, 2000
 _INSERT = insert(postings)
+_LATEST_WITH_TERM = (
+    select(postings.c.article)
+    .where(postings.c.collection == bindparam("collection"), postings.c.term == bindparam("term"))
+    .order_by(postings.c.at.desc(), postings.c.article.desc())
+    .limit(2)
+)
 
 
 def posting_rows(collection: int, article: int, analysis: Analysis, starts: float) -> list[dict[str, int]]:
     keys, weights = signature_of(analysis, _TERMS)
+    entries = dict(zip(keys.tolist(), weights.tolist(), strict=True)) | dict.fromkeys(
+        _sentence_terms(analysis), 0
+    )
     return [
         {
             "collection": collection,
@@ -32,7 +44,7 @@ def posting_rows(collection: int, article: int, analysis: Analysis, starts: floa
             "article": article,
             "weight": math.ceil(weight * _WEIGHT_SCALE),
         }
-        for term, weight in zip(keys.tolist(), weights.tolist(), strict=True)
+        for term, weight in entries.items()
     ]
 
 
@@ -70,6 +82,22 @@ def find_candidates(
         for article, weight in found[term]:
             shared[article] += own_weight * weight
     return nlargest(limit, shared, key=lambda article: (shared[article], article))
+
+
+def find_reprints(connection: Connection, collection: int, analysis: Analysis) -> list[int]:
+    """Keys of the latest articles, of any time, that share one of its longest sentences."""
+    found = (
+        connection.scalars(_LATEST_WITH_TERM, {"collection": collection, "term": term})
+        for term in _sentence_terms(analysis)
+    )
+    return [article for articles in found for article in articles]
+
+
+def _sentence_terms(analysis: Analysis) -> list[int]:
+    """Its longest early sentences, each as one term: they outlast another site's furniture."""
+    sentences = sorted(split_sentences(analysis.content.text[:_EARLY_CHARS]), key=len, reverse=True)
+    long_ones = (each for each in sentences[:_SENTENCES] if len(each) >= _SHORTEST_SENTENCE)
+    return [] if analysis.is_generic else [term_key(f"\n{each}") for each in long_ones]
 
 
 @cache

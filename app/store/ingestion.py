@@ -46,6 +46,8 @@ class Ingestion:
         if has_expired(collection, arrival.span(self.ledger.now), self.ledger.now):
             return Refusal(article_id, "expired")
         matcher = Matcher(connection, collection, self.judge, arrival, self.ledger.now)
+        arrival = matcher.arrival
+        matcher.share_templates()
         if story is not None:
             return self._join_named(article_id, arrival, matcher, story)
         match = matcher.best_story()

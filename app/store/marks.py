@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, func, select, update
 from app.scoring.coverage import Wording, covers
 from app.store.ledger import Ledger, in_parts
 from app.store.schema import AnyRow, articles
-from app.text.content import Content
+from app.store.templates import wording_of
 from app.work import checkpoint
 
 _ORIGINALS_TRIED = 64
@@ -91,5 +91,5 @@ class Marks:
             if len(self._wordings) > 2 * _ORIGINALS_TRIED:
                 self._wordings.clear()
             row = self._connection.execute(_TEXT, {"key": key}).one()
-            self._wordings[key] = Wording.of(Content(row.title, row.text))
+            self._wordings[key] = wording_of(row)
         return self._wordings[key]

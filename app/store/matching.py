@@ -1,48 +1,33 @@
 """Compares one article with a collection, and chooses its story."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import fmean
 
-from sqlalchemy import Connection, Double, bindparam, func, select
+from sqlalchemy import Connection
 
-from app.records.dates import DAY, Published
-from app.store.arrivals import ANALYSED_CHARS, ANALYSED_TITLE_CHARS, Arrival, analyse_stored, published_of
+from app.records.dates import Published
+from app.scoring.coverage import covers
+from app.scoring.reading import Reading, recurs
+from app.store.arrivals import Arrival
 from app.store.collection import Collection
-from app.store.index import find_candidates
-from app.store.schema import AnyRow, articles, stories
-from app.stories.judge import Judge, Relation, support_of
+from app.store.index import find_candidates, find_reprints
+from app.store.stored import Stored, StoredArticles
+from app.store.templates import latest_of_source, teach
+from app.stories.addresses import at_one_address
+from app.stories.judge import Judge, support_of
+from app.stories.templates import as_witnessed
 
 _CANDIDATES = 16
 _STORIES_WEIGHED = 3
-_MEMBERS_SAMPLED = 12
-# Stored stories never merge, so a split is for ever. Hence a lower bar than a batch has, and a slight
-# lean towards the larger story. Both were chosen on the training and validation articles.
+# A story's first reports may look unlike each other, and a split lasts until somebody merges it. Hence a
+# lower bar than a batch has, and a slight lean towards the larger story. Chosen on training and validation.
 _THRESHOLD_SHARE = 0.6
 _SIZE_EXPONENT = 0.1
+_CLEAR_NO_SHARE = 0.1
 _ALL_TIME = Published(-1e15, 1e15)
-
-_ROWS = select(
-    *articles.c["key", "id", "story", "digest", "dated", "starts", "ends", "standing"],
-    stories.c.id.label("story_id"),
-    func.substr(articles.c.title, 1, ANALYSED_TITLE_CHARS).label("title"),
-    func.substr(articles.c.text, 1, ANALYSED_CHARS).label("text"),
-).join_from(articles, stories, articles.c.story == stories.c.key)
-_BY_KEY = _ROWS.where(articles.c.key.in_(bindparam("keys", expanding=True)))
-_LATEST_IN_WINDOW = (
-    select(articles.c.key)
-    .where(articles.c.ends >= bindparam("earliest"), articles.c.starts <= bindparam("latest"))
-    .where(
-        articles.c.starts >= bindparam("earliest", type_=Double) - DAY
-    )  # implied, but it ends the index scan
-    .order_by(articles.c.starts.desc(), articles.c.key.desc())
-)
-_MEMBERS = _LATEST_IN_WINDOW.where(
-    articles.c.story == bindparam("story"), articles.c.standing.is_distinct_from("adrift")
-).limit(_MEMBERS_SAMPLED)
-_IDENTICAL = _LATEST_IN_WINDOW.where(
-    articles.c.collection == bindparam("collection"), articles.c.digest == bindparam("digest")
-).limit(1)
 
 
 @dataclass(frozen=True)
@@ -51,20 +36,25 @@ class Match:
     id: str
     story: int
     story_id: str
+    original: int  # the key of the article that covers it, or its own
     probability: float
-    is_copy: bool = False
+    is_copy: bool = False  # nearly the same wording, which is not yet to say that one covers the other
     is_reprint: bool = False
     is_identical: bool = False
+    is_at_address: bool = False
     is_adrift: bool = False  # it can be found, but draws no article into its story
 
     @property
-    def relation(self) -> Relation:
-        return "copy" if self.is_copy else "same_event"
-
-    @property
-    def closeness(self) -> tuple[bool, bool, bool, float, int]:
+    def closeness(self) -> tuple[bool, bool, bool, bool, float, int]:
         """Of equals, the first to arrive is the closest."""
-        return self.is_identical, self.is_reprint, self.is_copy, self.probability, -self.key
+        return (
+            self.is_at_address,
+            self.is_identical,
+            self.is_reprint,
+            self.is_copy,
+            self.probability,
+            -self.key,
+        )
 
 
 class Matcher:
@@ -74,96 +64,170 @@ class Matcher:
         self, connection: Connection, collection: Collection, judge: Judge, arrival: Arrival, now: float
     ) -> None:
         self._connection = connection
-        self._collection = collection
+        self._collection = collection.key
         self._judge = judge
-        self._arrival = arrival
+        self._sent = arrival
+        self._share = 1 if collection.auto_merge else _THRESHOLD_SHARE
         self._span = arrival.span(now)
         self._window = _ALL_TIME
         if collection.window_hours is not None:
             reach = collection.window_hours * 3600
             self._window = Published(self._span.start - reach, self._span.end + reach)
-        self._matches: dict[int, Match | None] = {}
+        self._stored = StoredArticles(connection, collection.key, judge.scorer)
+        self._found: dict[tuple[Reading, int], list[int]] = {}
+        self._matches: dict[int, Match] = {}
+
+    @cached_property
+    def arrival(self) -> Arrival:
+        """Without the templates that the collection shows it to have."""
+        sent = self._sent
+        templates = (
+            as_witnessed(sent.reading, self._witnesses.values()).templates if self._witnesses else None
+        )
+        return (
+            replace(sent, templates=templates) if templates and templates != sent.reading.templates else sent
+        )
+
+    def share_templates(self) -> None:
+        """Writes what the arrival has shown of the articles before it."""
+        if self.arrival.reading.templates:
+            teach(self._connection, self.arrival.reading, self._witnesses)
 
     def links(self, candidates: int = _CANDIDATES) -> list[Match]:
         """The similar articles inside the window, closest first."""
-        analysis, collection = self._arrival.analysis, self._collection.key
-        if analysis.is_generic:
-            return []
-        keys = find_candidates(
-            self._connection, collection, analysis, self._span.start, self._window, candidates
-        )
-        # The index can miss an old twin whose terms are all common.
-        keys += self._keys(_IDENTICAL, self._window, collection=collection, digest=self._arrival.digest)
+        keys, reading = list(self._at_address), self.arrival.reading
+        if not reading.is_generic:
+            keys += self._candidates(reading, candidates)
+            # The index can miss an old twin whose terms are all common.
+            keys += self._stored.identical(self.arrival.digest, self._window)
         matches = self._compare(keys, self._window)
-        links = [match for match in matches if match.is_copy or match.probability >= self._judge.threshold]
-        return sorted(links, key=lambda match: match.closeness, reverse=True)
+        return _closest_first(
+            each for each in matches if each.is_copy or each.probability >= self._judge.threshold
+        )
 
     def seen(self) -> list[Match]:
         """The stored articles that have been scored so far, closest first."""
-        return sorted(filter(None, self._matches.values()), key=lambda match: match.closeness, reverse=True)
+        return _closest_first(self._matches.values())
 
     def best_story(self) -> Match | None:
         """The closest article of the story to join, if any.
 
-        A reprint follows its original. Otherwise a link is not enough: a sample of the story must agree,
-        as in average linkage, or one borderline article would draw a second event in.
+        An article follows its own page, and a reprint its original, however old. Otherwise a link is not
+        enough: a sample of the story must agree, or one borderline article would draw a second event in.
         """
         links = [link for link in self.links() if not link.is_adrift]
-        if not links or links[0].is_reprint:
-            return next(iter(links), None)
+        if self._at_address:
+            return _closest_first(self._compare(self._at_address, _ALL_TIME))[0]
+        if links and links[0].is_reprint:
+            return links[0]
+        if original := self._original_outside_window():
+            return original
         closest: dict[int, Match] = {}
         for link in links:
             closest.setdefault(link.story, link)
         samples = [
-            list({link.key, *self._keys(_MEMBERS, self._window, story=story)})
+            [link.key, *self._stored.latest_members(story, self._window)]
             for story, link in list(closest.items())[:_STORIES_WEIGHED]
         ]
         self._compare([key for sample in samples for key in sample], self._window)  # one call to the scorer
-        bar = support_of(_THRESHOLD_SHARE * self._judge.threshold)
         weighed = (self._compare(sample, self._window) for sample in samples)
-        agreeing = [members for members in weighed if _support(members) >= bar]
-        chosen = max(
-            agreeing, key=lambda members: _support(members) * len(members) ** _SIZE_EXPONENT, default=[]
-        )
-        return max(chosen, key=lambda match: match.closeness, default=None)
+        chosen = max(filter(self._agrees, weighed), key=_weight, default=[])
+        return next(iter(_closest_first(chosen)), None)
 
     def closest_member(self, story: int, own_key: int, former: int | None) -> Match | None:
         """For an article that already has its story, whatever the window."""
-        keys = {*self._keys(_MEMBERS, _ALL_TIME, story=story), *([former] if former else [])} - {own_key}
-        return max(self._compare(list(keys), _ALL_TIME), key=lambda match: match.closeness, default=None)
+        keys = {*self._stored.latest_members(story, _ALL_TIME), *([former] if former else [])} - {own_key}
+        return next(iter(_closest_first(self._compare(keys, _ALL_TIME))), None)
 
-    def _keys(self, query: Any, window: Published, **values: object) -> list[int]:
-        bounds = {"earliest": window.start, "latest": window.end}
-        return list(self._connection.scalars(query, bounds | values))
+    def _agrees(self, members: Sequence[Match]) -> bool:
+        votes, threshold = sorted(_votes(members)), self._judge.threshold
+        # One yes against nothing but noes is a round-up that tells this event beside the story's own.
+        is_bridged = len(votes) > 1 and votes[-2] < support_of(_CLEAR_NO_SHARE * threshold)
+        return not is_bridged and bool(fmean(votes) >= support_of(self._share * threshold))
 
-    def _compare(self, keys: Sequence[int], window: Published) -> list[Match]:
-        if unseen := [key for key in keys if key not in self._matches]:
-            self._matches.update(dict.fromkeys(unseen))
-            rows = self._connection.execute(_BY_KEY, {"keys": unseen}).all()
-            self._score([row for row in rows if not window.gap(Published(row.starts, row.ends))])
-        return [match for key in dict.fromkeys(keys) if (match := self._matches[key])]
-
-    def _score(self, rows: Sequence[AnyRow]) -> None:
-        usable = [
-            (row, analysis)
-            for row in rows
-            if (analysis := analyse_stored(self._judge.scorer, row.title, row.text, published_of(row)))
+    def _original_outside_window(self) -> Match | None:
+        reading = self.arrival.reading
+        if self._window == _ALL_TIME or not reading.has_full_text:
+            return None
+        keys = self._stored.identical(self.arrival.digest, _ALL_TIME)
+        keys += find_reprints(self._connection, self._collection, reading.analysis)
+        wording = reading.wording()
+        covering = [
+            stored.row.key
+            for stored in self._stored.read(keys)
+            if not stored.is_within(self._window) and covers(stored.reading.wording(), wording)
         ]
-        verdicts = self._judge.compare([(self._arrival.analysis, other) for _, other in usable])
-        for (row, _), (probability, is_copy, is_reprint) in zip(usable, verdicts.tolist(), strict=True):
-            same = row.digest == self._arrival.digest
-            self._matches[row.key] = Match(
-                row.key,
-                row.id,
-                row.story,
-                row.story_id,
-                probability,
-                is_copy or same,
-                is_reprint or same,
-                same,
-                row.standing == "adrift",
+        matches = _closest_first(self._compare(covering, _ALL_TIME))
+        return next((each for each in matches if each.is_copy and not each.is_adrift), None)
+
+    @cached_property
+    def _witnesses(self) -> dict[int, Reading]:
+        reading = self._sent.reading
+        if not (reading.content.title and reading.content.text):
+            return {}
+        keys = latest_of_source(self._connection, self._collection, reading.source)
+        found = self._stored.read([*keys, *self._candidates(reading, _CANDIDATES)])
+        # An article's own earlier version shows nothing: its text may have stayed under a new title.
+        return {each.row.key: each.reading for each in found if each.row.id != self._sent.article.id}
+
+    @cached_property
+    def _at_address(self) -> list[int]:
+        """The keys of the articles that are this one's page, as it was then."""
+        reading = self._sent.reading
+        stored = self._stored.read(self._stored.at_address(reading.address)) if reading.address else []
+        groups = at_one_address([reading, *(each.reading for each in stored)])
+        return [stored[place - 1].row.key for first, *others in groups if first == 0 for place in others]
+
+    def _candidates(self, reading: Reading, count: int) -> list[int]:
+        if (reading, count) not in self._found:
+            self._found[reading, count] = find_candidates(
+                self._connection, self._collection, reading.analysis, self._span.start, self._window, count
             )
+        return self._found[reading, count]
+
+    def _compare(self, keys: Iterable[int], window: Published) -> list[Match]:
+        own = self.arrival.reading
+        usable = [
+            stored
+            for stored in self._stored.read(keys)
+            if stored.is_within(window)
+            and (not stored.reading.is_generic or stored.row.key in self._at_address)
+        ]
+        unscored = [stored for stored in usable if stored.row.key not in self._matches]
+        verdicts = self._judge.weigh([(own, stored.reading.without(own.templates)) for stored in unscored])
+        for stored, verdict in zip(unscored, verdicts.tolist(), strict=True):
+            self._matches[stored.row.key] = self._match(stored, *verdict)
+        return [self._matches[stored.row.key] for stored in usable]
+
+    def _match(self, stored: Stored, probability: float, is_copy: bool, is_reprint: bool) -> Match:
+        row, is_at_address = stored.row, stored.row.key in self._at_address
+        is_twin = row.digest == self.arrival.digest and not recurs(self.arrival.reading, stored.reading)
+        return Match(
+            row.key,
+            row.id,
+            row.story,
+            row.story_id,
+            original=row.copy_of or row.key,
+            probability=1.0 if is_at_address else probability,
+            is_copy=is_copy or is_twin,
+            is_reprint=is_reprint or is_twin,
+            is_identical=is_twin,
+            is_at_address=is_at_address,
+            is_adrift=row.standing == "adrift",
+        )
 
 
-def _support(members: Sequence[Match]) -> float:
-    return float(support_of([match.probability for match in members]).mean())
+def _votes(members: Sequence[Match]) -> list[float]:
+    """An article and its copies have one vote between them."""
+    by_original: dict[int, list[float]] = defaultdict(list)
+    for member in members:
+        by_original[member.original].append(float(support_of(member.probability)))
+    return [(min(each) + max(each)) / 2 for each in by_original.values()]
+
+
+def _weight(members: Sequence[Match]) -> float:
+    return float(fmean(_votes(members)) * len(members) ** _SIZE_EXPONENT)
+
+
+def _closest_first(matches: Iterable[Match]) -> list[Match]:
+    return sorted(matches, key=lambda match: match.closeness, reverse=True)

@@ -18,6 +18,7 @@ from app.store.membership import find_article
 from app.store.placement import Placement, Status
 from app.store.rows import content_columns, field_columns, index_article, sent_digest
 from app.store.schema import AnyRow, articles
+from app.store.templates import templates_of
 from app.store.views import article_rows
 from app.stories.judge import Judge
 from app.stories.signature import digest_of
@@ -165,4 +166,4 @@ def _completed(stored: AnyRow, sent: Arrival) -> Arrival:
         language=article.language or stored.language,
         metadata=article.metadata or (stored.metadata and json.loads(stored.metadata)) or article.metadata,
     )
-    return replace(sent, article=completed, content=content)
+    return replace(sent, article=completed, content=content, templates=templates_of(stored))

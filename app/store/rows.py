@@ -7,6 +7,7 @@ from app.store.arrivals import Arrival
 from app.store.index import add_postings, posting_rows
 from app.store.ledger import Ledger
 from app.store.schema import lookup_key, source_key
+from app.store.templates import packed
 from app.store.words import index_words
 
 
@@ -18,6 +19,7 @@ def content_columns(ledger: Ledger, arrival: Arrival, arrived: float) -> dict[st
         "text": arrival.content.text,
         "digest": arrival.digest,
         "sent": sent_digest(arrival),
+        "templates": packed(arrival.reading.templates),
         "dated": arrival.article.published is not None,
         "starts": span.start,
         "ends": span.end,

@@ -8,13 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from app.scoring.classifier import Doubles
-from app.scoring.features import AnalysedPair
 from app.scoring.reading import ReadingPair, are_form_letters, own_parts, recurs
 from app.scoring.scorer import Scorer
 from app.tasks import Method
 
 Relation = Literal["new", "copy", "same_event"]
-# A reprint is a copy of nearly the whole, so neither an excerpt nor one part of a round-up.
+# `is_copy` is nearly the same wording. A reprint has nearly all of it, unlike an excerpt or a round-up.
 VERDICT = np.dtype([("probability", "f8"), ("is_copy", "?"), ("is_reprint", "?")])
 _REPRINT_COSINE = 0.85
 _PAIRS_PER_CALL = 256  # other requests get their turn between calls
@@ -42,23 +41,20 @@ class Judge:
 
     def weigh(self, pairs: Sequence[ReadingPair]) -> NDArray[Any]:
         """One VERDICT record a pair, with no link made by a template, a form or a title that recurs."""
+        starts = range(0, len(pairs), _PAIRS_PER_CALL)
+        parts = (self._weigh_some(pairs[start : start + _PAIRS_PER_CALL]) for start in starts)
+        return np.concatenate([np.empty(0, VERDICT), *parts])
+
+    def _weigh_some(self, pairs: Sequence[ReadingPair]) -> NDArray[Any]:
         pairs = [own_parts(*pair) for pair in pairs]
-        verdicts = self.compare([(a.analysis, b.analysis) for a, b in pairs])
-        for row in np.flatnonzero(verdicts["probability"] >= self.threshold).tolist():
+        analyses = [(a.analysis, b.analysis) for a, b in pairs]
+        scores = self.scorer.score(analyses, "granular", self.method, self.threshold)
+        verdicts = np.empty(len(pairs), VERDICT)
+        verdicts["probability"], verdicts["is_copy"] = scores.probability, scores.is_copy
+        verdicts["is_reprint"] = scores.is_copy & (scores.features["tfidf_cosine"] >= _REPRINT_COSINE)
+        for row in np.flatnonzero(scores.similar).tolist():
             a, b = pairs[row]
             is_series = verdicts["is_copy"][row] and recurs(a, b)
             if a.is_generic or b.is_generic or is_series or are_form_letters(a, b):
                 verdicts[row] = 0, False, False
-        return verdicts
-
-    def compare(self, pairs: Sequence[AnalysedPair]) -> NDArray[Any]:
-        """One VERDICT record a pair."""
-        verdicts = np.empty(len(pairs), VERDICT)
-        for start in range(0, len(pairs), _PAIRS_PER_CALL):
-            part = verdicts[start : start + _PAIRS_PER_CALL]
-            scores = self.scorer.score(
-                pairs[start : start + _PAIRS_PER_CALL], "granular", self.method, self.threshold
-            )
-            part["probability"], part["is_copy"] = scores.probability, scores.is_copy
-            part["is_reprint"] = scores.is_copy & (scores.features["tfidf_cosine"] >= _REPRINT_COSINE)
         return verdicts

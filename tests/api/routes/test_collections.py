@@ -94,18 +94,18 @@ def test_a_faulty_article_fails_alone(api):
 @pytest.mark.parametrize(
     ("first", "second", "hours", "relation"),
     [
-        ("2020-03-10T12:00", "2020-03-11T11:00", 24, "copy"),
-        ("2020-03-10T12:00", "2020-03-09T13:00", 24, "copy"),
+        ("2020-03-10T12:00", "2020-03-11T11:00", 24, "same_event"),
+        ("2020-03-10T12:00", "2020-03-09T13:00", 24, "same_event"),
         ("2020-03-10T12:00", "2020-03-11T13:00", 24, "new"),
         ("2020-03-10T12:00", "2020-03-09T11:00", 24, "new"),
-        ("2020-03-10", "2020-03-11T00:30", 1, "copy"),
+        ("2020-03-10", "2020-03-11T00:30", 1, "same_event"),
         ("2020-03-10T12:00", None, 24, "new"),
-        ("1960-03-10T12:00", None, None, "copy"),
+        ("1960-03-10T12:00", None, None, "same_event"),
     ],
 )
 def test_the_window_lies_on_both_sides(api, first, second, hours, relation):
     api.put(WIRE, json={"window_hours": hours})
-    results = add(api, FERRY | {"published": first}, FERRY_REPRINT | {"published": second})
+    results = add(api, FERRY | {"published": first}, FERRY_RETOLD | {"published": second})
     assert results[1]["relation"] == relation
 
 

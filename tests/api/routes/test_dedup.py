@@ -30,10 +30,8 @@ def groups(reply):
 @pytest.fixture
 def scored(monkeypatch):
     """The number of pairs in each call to the scorer."""
-    counts, compare = [], Judge.compare
-    monkeypatch.setattr(
-        Judge, "compare", lambda self, pairs: counts.append(len(pairs)) or compare(self, pairs)
-    )
+    counts, weigh = [], Judge.weigh
+    monkeypatch.setattr(Judge, "weigh", lambda self, pairs: counts.append(len(pairs)) or weigh(self, pairs))
     return counts
 
 

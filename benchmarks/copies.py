@@ -1,0 +1,105 @@
+"""Measures the mark `copy`: `python -m benchmarks.copies DATA`. Prints the tables of docs/stories.md."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any
+
+import typer
+from app.store.placement import Placement
+
+from app.files import read_records
+from app.records.article import Article
+from app.scoring.engine import Engine
+from app.scoring.scorer import Scorer
+from app.scoring.verdicts import Question, analyse_pair, verdicts
+from app.settings import read_settings
+from app.store.database import Database
+from app.store.store import Store
+from app.stories.grouping import group_articles
+from app.stories.judge import Judge
+from training.reporting.summaries import markdown
+
+Record = dict[str, Any]
+_LEAST_SHARED = 0.7
+_DERIVATIONS = ("wholly_derived", "partially_derived", "non_derived")
+
+
+def main(
+    data: Annotated[Path, typer.Argument(exists=True, help="The folder with stream/uci and copies/counter.")],
+    headlines: Annotated[int, typer.Option(min=1, help="How many, from the start of the stream.")] = 5000,
+    model: str = "news",
+) -> None:
+    stream = [
+        {
+            name: record.fields[name]
+            for name in ("id", "title", "published", "source")
+            if name in record.fields
+        }
+        for record in islice(read_records(data / "stream/uci/articles.jsonl.gz"), headlines)
+    ]
+    with closing(Engine.from_settings(read_settings(cache_bytes=1 << 30))) as engine:
+        scorer = engine.scorer(model)
+        rows = [
+            ("stream/uci", "copies", "with 70% of their words in the cover", "exact repeats marked"),
+            ("one batch", *headline_figures(stream, copies_in_batch(scorer, stream))),
+            ("one at a time", *headline_figures(stream, copies_in_collection(engine, model, stream))),
+        ]
+        print(markdown(rows, aligned=False))
+        print(f"\n{derivation_table(scorer, data / 'copies/counter')}\n\nmodel: {scorer.identity('fast')}")
+
+
+def copies_in_batch(scorer: Scorer, stream: Sequence[Record]) -> dict[str, str]:
+    ids = [record["id"] for record in stream]
+    members = group_articles(Judge.of(scorer), list(map(Article.from_record, stream)), ids).members
+    return {
+        each: ids[member.copy_of]
+        for each, member in zip(ids, members, strict=True)
+        if member.copy_of is not None
+    }
+
+
+def copies_in_collection(engine: Engine, model: str, stream: Sequence[Record]) -> dict[str, str]:
+    with TemporaryDirectory() as folder, closing(Database(f"{folder}/collections.sqlite")) as database:
+        store = Store(database, engine)
+        store.configure("benchmark", {"model": model})
+        placed, _ = store.add("benchmark", stream)
+    return {each.id: each.copy_of for each in placed if isinstance(each, Placement) and each.copy_of}
+
+
+def headline_figures(stream: Sequence[Record], copy_of: Mapping[str, str]) -> tuple[str, str, str]:
+    """Words are plain runs of letters and digits: the measure shares no rule with what it measures."""
+    words = {record["id"]: set(re.findall(r"\w+", record["title"].lower())) for record in stream}
+    close = sum(
+        len(words[copy] & words[cover]) >= _LEAST_SHARED * len(words[copy]) for copy, cover in copy_of.items()
+    )
+    alike = defaultdict(list)
+    for record in stream:
+        alike[record["title"]].append(record["id"])
+    repeats = sum(len(ids) - 1 for ids in alike.values())
+    marked = sum(min(len(ids) - 1, sum(each in copy_of for each in ids)) for ids in alike.values())
+    return f"{len(copy_of):,}", f"{close / max(len(copy_of), 1):.1%}", f"{marked} of {repeats}"
+
+
+def derivation_table(scorer: Scorer, folder: Path) -> str:
+    """How often a newspaper's version is a copy of the agency's story, by how annotators saw it."""
+    articles = {each.fields["id"]: each.fields for each in read_records(folder / "articles.jsonl.gz")}
+    totals, copies = Counter[str](), Counter[str]()
+    for pair in (each.fields for each in read_records(folder / "pairs.csv")):
+        sides = analyse_pair(scorer, "granular", articles[pair["a"]], articles[pair["b"]])
+        (reply,) = verdicts(scorer, [sides], Question("granular", "fast"))
+        totals[pair["derivation"]] += 1
+        copies[pair["derivation"]] += reply["relation"] == "copy"
+    right = copies[_DERIVATIONS[0]]
+    shares = (f"{copies[each]} of {totals[each]}" for each in _DERIVATIONS)
+    figures = f"{right / max(copies.total(), 1):.3f}", f"{right / totals[_DERIVATIONS[0]]:.3f}"
+    header = ("copies/counter", *(each.replace("_", " ") for each in _DERIVATIONS), "precision", "recall")
+    return markdown([header, ("pairs called `copy`", *shares, *figures)], aligned=False)
+
+
+if __name__ == "__main__":
+    typer.run(main)
