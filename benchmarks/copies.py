@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 import typer
-from app.store.placement import Placement
 
 from app.files import read_records
 from app.records.article import Article
@@ -19,6 +18,7 @@ from app.scoring.scorer import Scorer
 from app.scoring.verdicts import Question, analyse_pair, verdicts
 from app.settings import read_settings
 from app.store.database import Database
+from app.store.placement import Placement
 from app.store.store import Store
 from app.stories.grouping import group_articles
 from app.stories.judge import Judge
