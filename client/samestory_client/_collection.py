@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import AsyncIterable, AsyncIterator, Iterable
 from typing import TYPE_CHECKING
 
@@ -83,6 +84,11 @@ class _Routes:
         """With `suppress`, a resend of that id is not stored."""
         await self._session.request("DELETE", self._at("articles", article), suppress=suppress or None)
 
+    @Call
+    async def unsuppress(self, article: Id) -> None:
+        """Lets a resend of that id be stored again."""
+        await self._session.request("DELETE", self._at("suppressions", article))
+
     @Stream
     def stories(self, **filters: Unpack[StoryFilter]) -> AsyncIterator[replies.Story]:
         return self._session.pages(replies.Story, f"{self._path}/stories", filters)
@@ -118,9 +124,14 @@ class _Routes:
         await self._session.request("DELETE", self._at("corrections", correction))
 
     @Stream
-    def suggestions(self, **paging: Unpack[Paging]) -> AsyncIterator[replies.Suggestion]:
+    async def suggestions(self, **paging: Unpack[Paging]) -> AsyncIterator[replies.Suggestion]:
         """Merges and splits, likeliest first."""
-        return self._session.pages(replies.Suggestion, f"{self._path}/suggestions", paging)
+        path, behind = f"{self._path}/suggestions", math.inf
+        # Each request reviews changed stories for only so long. Go on while the server is catching up.
+        while 0 < (unreviewed := (await self._session.request("GET", path, limit=1))["unreviewed"]) < behind:
+            behind = unreviewed
+        async for suggestion in self._session.pages(replies.Suggestion, path, paging):
+            yield suggestion
 
     @Call
     async def dismiss(self, suggestion: str) -> None:

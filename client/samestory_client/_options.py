@@ -24,6 +24,7 @@ class Settings(Scoring, total=False):
     retention_days: float | None
     retention_from: Literal["arrival", "published"]
     auto_merge: bool
+    changes_days: float
 
 
 class Search(TypedDict, total=False):

@@ -102,7 +102,9 @@ class Grouping(Reply):
 class FileContents(Reply):
     articles: list[dict[str, Any]]
     errors: list[dict[str, Any]]
-    columns: dict[str, Any]
+    columns: dict[str, str]
+    ignored_columns: list[str]
+    warnings: list[ItemWarning]
 
 
 class CollectionInfo(Reply):
@@ -115,6 +117,8 @@ class CollectionInfo(Reply):
     retention_days: float | None
     retention_from: str
     auto_merge: bool
+    changes_days: float
+    threshold_in_force: float | None
     articles: int
     stories: int
 
@@ -161,7 +165,7 @@ class Counts(Reply):
 
 class Story(Counts):
     id: str
-    title: str | None
+    title: str
     keywords: list[str]
     languages: list[str]
     representative: str
@@ -188,8 +192,10 @@ class SearchResult(Reply):
     model: Model
 
 
-class Moved(Reply):
-    story: str
+class Moved(Article):
+    """The first of the moved articles."""
+
+    articles: list[str]
     correction: str | None
 
 
@@ -213,6 +219,7 @@ class Correction(Reply):
     by: str | None
     note: str | None
     articles: list[str]
+    to: str  # and ["from"], the stories that they left
 
 
 class Change(Reply):

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from datetime import UTC, datetime
 from itertools import count, islice
 
@@ -11,7 +12,7 @@ from samestory_client import AsyncClient, Client, InvalidRequestError, NotFoundE
 
 from tests.calls import stories_of
 from tests.news import FEED, FERRY, FERRY_RETOLD, STORIES, STRIKE, unrelated
-from tests.servers import running_server
+from tests.servers import ROOT, running_server
 
 
 def test_pairs_and_batches(client):
@@ -94,3 +95,9 @@ def test_a_server_with_a_key_and_small_limits():
             stranger.info()
     outcomes = [each.error.code if each.error else each.status for each in results]
     assert outcomes == ["created"] * 8 + ["body_too_large", "created"]
+
+
+def test_the_manuals_example(server, capsys):
+    [code] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/client.md").read_text(), re.DOTALL)
+    exec(code.replace("http://localhost:8000", server.url), {})
+    assert capsys.readouterr().out.splitlines()[1:] == ["n1 new", "n2 same_event", "2 n1"]
