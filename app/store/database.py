@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Lock
 
-from sqlalchemy import Column, Connection, LargeBinary, MetaData, Table, column, inspect, select, table
+from sqlalchemy import Column, Connection, LargeBinary, MetaData, Table, Text, column, inspect, select, table
 from sqlalchemy.exc import SQLAlchemyError
 
 from app.errors import UnavailableError
@@ -18,7 +18,7 @@ from app.store.schema import REVISION, VERSION_TABLE
 from app.store.sqlite_file import SqliteFile
 from app.store.write_queue import WriteQueue
 
-_REVISION = select(column("version_num")).select_from(table(VERSION_TABLE))
+_REVISION = select(column("version_num", Text)).select_from(table(VERSION_TABLE))
 _CONNECTIONS_KEPT_FOR_READERS = 5
 _SQLITE_PAUSE_SECONDS = 0.01
 _TRIAL = Table("samestory_trial_write", MetaData(), Column("filling", LargeBinary))

@@ -1,14 +1,17 @@
 """How real processes end."""
 
 import json
+import select
 import signal
 import socket
 import subprocess
 from contextlib import suppress
 
+import httpx
 import psutil
 import pytest
 
+from tests.calls import WIRE
 from tests.news import unrelated
 from tests.servers import SAMESTORY, running_server, wait_for
 
@@ -48,6 +51,31 @@ def test_workers_give_up_the_port_then_finish_their_requests_and_end(stop):
         finally:
             for process in filter(is_running, family):
                 process.kill()
+
+
+def test_a_waiting_reader_is_forgotten_when_it_leaves_and_answered_when_the_server_stops():
+    with (
+        running_server(env={"SAMESTORY_MAX_WAITING_REQUESTS": "1"}) as server,
+        httpx.Client(base_url=server.url, timeout=60) as client,
+    ):
+        client.put(WIRE)
+
+        def start_waiting():
+            """Of two readers, the one that was not refused."""
+            readers = [connect(server), connect(server)]
+            for reader in readers:
+                reader.sendall(f"GET {WIRE}/changes?wait=30 HTTP/1.1\r\nHost: x\r\n\r\n".encode())
+            [refused] = select.select(readers, [], [], 20)[0]
+            with refused:
+                assert refused.recv(1000).startswith(b"HTTP/1.1 429")
+            return readers[readers[0] is refused]
+
+        start_waiting().close()
+        wait_for(lambda: client.get(f"{WIRE}/changes?wait=0.5").status_code == 200, 15)
+        with start_waiting() as reader:
+            server.process.terminate()
+            reader.settimeout(15)
+            assert reader.recv(1000).startswith(b"HTTP/1.1 200")
 
 
 def test_sigterm_leaves_no_half_written_file(tmp_path):

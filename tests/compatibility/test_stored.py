@@ -2,7 +2,6 @@
 
 import pytest
 
-from app.store.reindexing import reindex
 from tests.calls import WIRE, add, every
 from tests.compatibility.newsroom import read_collections
 from tests.news import FERRY
@@ -18,29 +17,23 @@ def upgraded(answers, make_client, release_engine, database_url):
     return make_client(release_engine, database=database_url)
 
 
-@pytest.fixture
-def reindexed(upgraded, answers):
-    """After the step that an upgrade on PostgreSQL asks of the operator."""
-    for name in answers["collections"]:
-        reindex(upgraded.app.state.service.collections.store, name)
-    return upgraded
-
-
 def assert_kept(old, new, but=()):
     assert {name: new[name] for name in old if name not in but} == {
         name: value for name, value in old.items() if name not in but
     }
 
 
-def assert_whole(client, answers):
+def assert_whole(client, answers, resent=False):
     present = read_collections(client)
     assert list(present) == list(answers["collections"])
     for name, old in answers["collections"].items():
         assert_kept(old["collection"], present[name]["collection"], but=["model_version"])
         for before, now in zip(old["articles"], present[name]["articles"], strict=True):
-            assert_kept(before, now, but=["relation"])  # a wrong `copy` may be corrected
+            # A wrong `copy` may be corrected, and a resend dates an undated article by its `updated`.
+            assert_kept(before, now, but=["relation", "published"])
+            assert now["published"] == (before["published"] or (before["updated"] if resent else None))
         for before, now in zip(old["stories"], present[name]["stories"], strict=True):
-            assert_kept(before, now)
+            assert_kept(before, now, but=["updated"] * resent)  # it may have gained sources
 
 
 def test_a_bundle_gives_the_answers_that_it_gave(release, release_engine, make_client):
@@ -63,19 +56,31 @@ def test_collections_keep_every_setting_article_story_and_cursor(upgraded, answe
         assert [each["id"] for each in rest] == [each["id"] for each in old[5:]]
 
 
-def test_the_next_poll_of_the_feed_changes_nothing(reindexed, answers):
+def test_the_next_poll_of_the_feed_is_no_edit(upgraded, answers):
     for name, records in answers["records"].items():
-        results = add(reindexed, *records, to=f"/collections/{name}")
+        results = add(upgraded, *records, to=f"/collections/{name}")
         for old, new in zip(answers["resent"][name], results, strict=True):
             assert (new["id"], new["status"], new["story"]) == (old["id"], "unchanged", old["story"])
             assert (new["relation"] == "new") == (old["relation"] == "new"), old["id"]
-    assert_whole(reindexed, answers)
+    assert_whole(upgraded, answers, resent=True)
 
 
-def test_new_articles_find_the_stored_ones(reindexed, answers):
+def test_new_articles_find_the_stored_ones(upgraded, answers):
     for name, records in answers["records"].items():
         if records:
             stored = answers["resent"][name][0]
-            [result] = add(reindexed, records[0] | {"id": "later"}, to=f"/collections/{name}")
+            [result] = add(upgraded, records[0] | {"id": "later"}, to=f"/collections/{name}")
             assert (result["status"], result["story"]) == ("created", stored["story"])
-    assert add(reindexed, FERRY, to="/collections/empty")[0]["relation"] == "new"
+    assert add(upgraded, FERRY, to="/collections/empty")[0]["relation"] == "new"
+
+
+def test_an_edit_that_leaves_out_its_date_keeps_the_stored_one(upgraded, answers):
+    stored = answers["collections"]["wire"]["articles"][0]
+    edit = {
+        "id": stored["id"],
+        "title": stored["title"],
+        "text": "Refloated.",
+        "updated": "2025-06-01T10:00Z",
+    }
+    assert add(upgraded, edit)[0]["status"] == "updated"
+    assert upgraded.get(f"{WIRE}/articles/{stored['id']}").json()["published"] == stored["published"]

@@ -45,7 +45,6 @@ def test_queueing_writers_leave_connections_for_readers(store, collections):
     assert [write.exception() for write in writes] == [None] * 24
 
 
-@pytest.mark.xfail(strict=True, reason="the store does not name the collection yet", run=False)
 def test_a_collections_writers_wait_without_a_connection(store, postgres_database):
     store.add("wire", [FERRY])
     with ThreadPoolExecutor(24) as threads, postgres_database.begin() as replica:
