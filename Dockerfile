@@ -1,4 +1,6 @@
 FROM python:3.11-slim-bookworm AS build-cpu
+# pycld2 is compiled where it has no wheel, as on ARM.
+RUN apt-get update && apt-get install -y --no-install-recommends g++ && rm -rf /var/lib/apt/lists/*
 WORKDIR /src
 COPY pyproject.toml constraints.txt README.md ./
 COPY app app
