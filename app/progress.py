@@ -18,20 +18,25 @@ def say(message: str) -> None:
 
 
 @contextmanager
-def progress(description: str) -> Iterator[Callable[[int, int], None]]:
+def progress(description: str) -> Iterator[Callable[[int, int | None], None]]:
     """Gives a function of work done and total. A terminal gets a bar, and a log a line now and then."""
     console = Console(stderr=True)
     if console.is_terminal:
         with Progress(console=console, transient=True, redirect_stdout=False) as bar:
             task = bar.add_task(description, total=None)
-            yield lambda done, total: bar.update(task, completed=done, total=total)
+            yield lambda done, total: bar.update(
+                task,
+                completed=done,
+                total=total,
+                description=description if total else f"{description}: {done:,}",
+            )
         return
     due = time.monotonic() + _SECONDS_BETWEEN_LINES
 
-    def log(done: int, total: int) -> None:
+    def log(done: int, total: int | None) -> None:
         nonlocal due
         if time.monotonic() >= due:
-            say(f"{description}: {done / max(total, 1):.0%}")
+            say(f"{description}: {done / total:.0%}" if total else f"{description}: {done:,}")
             due = time.monotonic() + _SECONDS_BETWEEN_LINES
 
     yield log

@@ -12,6 +12,8 @@ import typer
 from app.files import read_records
 from app.scoring.engine import Engine
 from app.settings import read_settings
+from app.store.database import Database
+from app.store.store import Store
 from app.stories.judge import Judge
 from benchmarks.story_accuracy import batch_score, candidate_shares, collection_score
 from benchmarks.story_peers import PEERS, measure_peer
@@ -50,7 +52,8 @@ def _scale(data: Path, headlines: int, folder: Path) -> Path:
     paths = [folder / f"{size}.sqlite" for size in sizes]
     with closing(Engine.from_settings(read_settings())) as engine:
         for size, path in zip(sizes, paths, strict=True):
-            fill_collection(engine, runs[-1][2][-size:], path)
+            with closing(Database(str(path))) as database:
+                fill_collection(Store(database, engine), runs[-1][2][-size:])
     _ratio_row("SQLite file, MB", [path.stat().st_size / 1e6 for path in paths])
     seconds = time_additions(paths, stream[headlines : headlines + _TIMED_ADDITIONS])
     _ratio_row("adding one, mean ms", [1000 * fmean(each) for each in seconds])

@@ -40,20 +40,17 @@ def time_command(records: Records, folder: Path) -> tuple[float, int, Records]:
         return seconds, usage.ru_maxrss * _RSS_UNIT, [row for row in map(json.loads, lines) if row["story"]]
 
 
-def fill_collection(engine: Engine, grouped: Records, path: Path) -> None:
-    """Stores and indexes the output of `samestory dedup` in its stories, which is quicker than matching."""
-    with closing(Database(str(path))) as database:
-        store = Store(database, engine)
-        store.configure(COLLECTION, {"window_hours": None})
-        judge = store.present_or_default(COLLECTION).judge(engine)
-        with store.changing(COLLECTION) as ledger:
-            ingestion, stories = Ingestion(ledger, judge), dict[str, int]()
-            for record in grouped:
-                relation = "same_event" if record["story"] in stories else "new"
-                if relation == "new":
-                    stories[record["story"]] = start_story(ledger)[0]
-                arrival = Arrival.of(judge.scorer, Article.from_record(record))
-                ingestion.store(record["id"], arrival, stories[record["story"]], relation=relation)
+def fill_collection(store: Store, grouped: Records) -> None:
+    """Stores and indexes records in the `story` that each has, which is quicker than matching."""
+    judge = store.configure(COLLECTION, {"window_hours": None}).judge(store.engine)
+    with store.changing(COLLECTION) as ledger:
+        ingestion, stories = Ingestion(ledger, judge), dict[str, int]()
+        for record in grouped:
+            relation = "same_event" if record["story"] in stories else "new"
+            if relation == "new":
+                stories[record["story"]] = start_story(ledger)[0]
+            arrival = Arrival.of(judge.scorer, Article.from_record(record))
+            ingestion.store(record["id"], arrival, stories[record["story"]], relation=relation)
 
 
 def time_additions(paths: Sequence[Path], records: Records) -> list[list[float]]:

@@ -12,6 +12,8 @@ import typer
 from app.cli.compare import compare
 from app.cli.dedup import dedup
 from app.cli.download import download
+from app.cli.exporting import export
+from app.cli.importing import import_articles
 from app.cli.reindex import reindex
 from app.cli.serve import serve
 from app.errors import SamestoryError
@@ -21,6 +23,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "compare": compare,
     "dedup": dedup,
     "download": download,
+    "import": import_articles,
+    "export": export,
     "reindex": reindex,
 }
 

@@ -2,6 +2,8 @@
 
 import hashlib
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
@@ -12,6 +14,7 @@ from app.errors import ConflictError, InputError, NotFoundError
 from app.scoring.bundle import DEFAULT_MODEL, Bundle
 from app.scoring.classifier import log_odds_of, probability_of
 from app.scoring.engine import Engine
+from app.store.database import Database
 from app.store.schema import collections
 from app.stories.judge import Judge
 from app.tasks import Method
@@ -114,8 +117,18 @@ def check_name(name: str) -> None:
         )
 
 
-def unknown_collection(name: str) -> NotFoundError:
-    return NotFoundError("unknown_collection", f"there is no collection named {name!r}")
+@contextmanager
+def opened(database: Database, name: str, lock: bool = False) -> Iterator[tuple[Connection, Collection]]:
+    """A transaction on a collection that exists: a snapshot, or with `lock` the right to write."""
+    check_name(name)
+    unknown = NotFoundError("unknown_collection", f"there is no collection named {name!r}")
+    if not database.exists:
+        raise unknown
+    with database.writing(name) if lock else database.reading() as connection:
+        collection = find_collection(connection, name, lock)
+        if collection is None:
+            raise unknown
+        yield connection, collection
 
 
 def find_collection(connection: Connection, name: str, lock: bool = False) -> Collection | None:

@@ -76,7 +76,7 @@ def splits_of(connection: Connection, judge: Judge, story: int) -> list[tuple[li
     settled = [[place for place in group if rows[place].standing != "adrift"] for group in groups]
     main = max(settled, key=lambda group: (len(group), [-place for place in group]))
     # An editor who worked on the story vouched for those who were in it then.
-    vouched = max((row.joined for row in rows if row.manual), default=0)
+    vouched = max((row.joined for row in rows if row.manual), default=-1)
     splits = []
     for group in groups:
         members = [rows[place] for place in group if place not in main]

@@ -164,6 +164,6 @@ def _completed(stored: AnyRow, sent: Arrival) -> Arrival:
         url=article.url or stored.url,
         source=stored.source if keeps_source else article.source,
         language=article.language or stored.language,
-        metadata=article.metadata or (stored.metadata and json.loads(stored.metadata)) or article.metadata,
+        metadata=json.loads(stored.metadata or "null") if article.metadata is None else article.metadata,
     )
     return replace(sent, article=completed, content=content, templates=templates_of(stored))

@@ -3,7 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -21,8 +21,8 @@ from app.store.collection import (
     find_collection,
     insert_new,
     lock_or_create,
+    opened,
     save_collection,
-    unknown_collection,
 )
 from app.store.database import Database
 from app.store.ingestion import Ingestion, story_named_in
@@ -55,17 +55,8 @@ class Store:
         self.clock = clock
         self.max_chars = max_chars
 
-    @contextmanager
-    def opened(self, name: str, lock: bool = False) -> Iterator[tuple[Connection, Collection]]:
-        """A transaction on a collection that exists: a snapshot, or with `lock` the right to write."""
-        check_name(name)
-        if not self.database.exists:
-            raise unknown_collection(name)
-        with self.database.writing(name) if lock else self.database.reading() as connection:
-            collection = find_collection(connection, name, lock)
-            if collection is None:
-                raise unknown_collection(name)
-            yield connection, collection
+    def opened(self, name: str, lock: bool = False) -> AbstractContextManager[tuple[Connection, Collection]]:
+        return opened(self.database, name, lock)
 
     @contextmanager
     def changing(self, name: str) -> Iterator[Ledger]:
@@ -99,7 +90,7 @@ class Store:
                     or changed.method == "paper"
                     or changed.model != present.model
                 ):
-                    changed = replace(changed, threshold_anchor=None)
+                    changed = replace(changed, threshold_anchor=changes.get("threshold_anchor"))
             save_collection(connection, changed)
             return changed
 
@@ -113,14 +104,14 @@ class Store:
         def step_for(record: object) -> Step | InputError:
             try:
                 article = Article.from_record(record, self.max_chars)
-                if article.id is None:
+                if (article_id := article.id or article.url) is None:
                     content_of(article)  # having no words is the graver fault
                     raise InputError("missing_id", "an article needs an `id`, `guid`, `url` or `link`")
                 story = story_named_in(record) if keep_stories else None
             except InputError as error:
                 return error.with_traceback(None)
             arrival = Arrival.of(judge.scorer, article, record)
-            return partial(Ingestion.place, article_id=article.id, arrival=arrival, story=story)
+            return partial(Ingestion.place, article_id=article_id, arrival=arrival, story=story)
 
         return list(self.ingest(collection, map(step_for, records))), judge
 

@@ -12,7 +12,7 @@ import pytest
 from sqlalchemy import func, select
 
 from app.store.schema import postings
-from tests.calls import WIRE, add, every, refusal, stored_stories
+from tests.calls import WIRE, Mirror, add, every, refusal, stored_stories
 from tests.news import FERRY, reprints, unrelated
 from tests.servers import running_server, wait_for
 
@@ -47,6 +47,7 @@ def test_sigkill_loses_no_acknowledged_article(database_url, make_client, store)
     with store.database.reading() as connection:
         terms = connection.scalars(select(func.count(postings.c.term)).group_by(postings.c.article)).all()
     assert terms == [30] * len(stored)
+    Mirror().assert_follows(client)
     resent = add(client, *articles[: len(stored) + 1])
     assert [each["status"] for each in resent] == ["unchanged"] * len(stored) + ["created"]
 

@@ -1,0 +1,90 @@
+from tests.calls import WIRE, add, every, merge, move, refusal, stored_stories
+from tests.news import FEED, FERRY, FERRY_REPRINT, FERRY_RETOLD, FOSSIL, STORIES, STRIKE, STRIKE_RETOLD
+
+
+def undo(api, correction):
+    return api.delete(f"{WIRE}/corrections/{correction['correction']}")
+
+
+def keep(api, **stories):
+    articles = [each | {"story": story} for story, members in stories.items() for each in members]
+    return api.post(f"{WIRE}/articles", json={"articles": articles, "keep_stories": True}).json()["results"]
+
+
+def suggested(api):
+    return every(api, f"{WIRE}/suggestions", limit=1)
+
+
+def test_corrections_say_who_made_them_and_are_undone_latest_first(api):
+    ferry, strike, _, fossil, *_ = (each["story"] for each in add(api, *FEED))
+    before = every(api, f"{WIRE}/articles")
+    merged = merge(api, fossil, strike, by="Ada")
+    moved = move(api, ["ferry", "fossil", "strike", "strike-retold"], None, by="Bo", note="<b>why</b>")
+    assert [
+        (x["kind"], x["by"], x["note"], x["from"]) for x in every(api, f"{WIRE}/corrections", limit=1)
+    ] == [
+        ("move", "Bo", "<b>why</b>", [ferry, strike]),
+        ("merge", "Ada", None, [fossil]),
+    ]
+    assert api.get(f"{WIRE}/articles/ferry-reprint").json()["copy_of"] is None
+    assert refusal(undo(api, merged)) == (409, "correction_superseded")
+    assert undo(api, moved).status_code == 204
+    assert api.get(f"{WIRE}/stories/{fossil}").json()["id"] == strike
+    assert undo(api, merged).status_code == 204
+    assert every(api, f"{WIRE}/articles") == before
+    assert refusal(undo(api, merged)) == (404, "unknown_correction")
+    assert every(api, f"{WIRE}/corrections") == []
+
+
+def test_a_move_is_all_or_nothing(api):
+    add(api, *FEED)
+    for body, refused in (
+        ({"articles": ["ferry", "missing"]}, (404, "unknown_article")),
+        ({"articles": []}, (422, "invalid_request")),
+        ({"article": "ferry", "articles": ["strike"]}, (422, "invalid_request")),
+        ({"article": "ferry", "by": "a\0"}, (422, "invalid_request")),
+    ):
+        assert refusal(api.post(f"{WIRE}/moves", json=body)) == refused
+    assert stored_stories(api) == STORIES
+
+
+def test_a_split_story_and_a_mixed_one_are_suggested_until_dismissed(api):
+    keep(api, one=[FERRY, FERRY_REPRINT], two=[FERRY_RETOLD], mixed=[STRIKE, STRIKE_RETOLD, FOSSIL])
+    found = {each["kind"]: each for each in suggested(api)}
+    assert (found["merge"]["story"], found["merge"]["into"]) == ("two", "one")
+    assert (found["split"]["story"], found["split"]["articles"]) == ("mixed", ["fossil"])
+    for each in found.values():
+        assert api.delete(f"{WIRE}/suggestions/{each['id']}").status_code == 204
+    api.put(WIRE, json={"auto_merge": True})
+    add(api, FERRY_RETOLD | {"id": "again"}, FOSSIL | {"id": "fossil again"})
+    assert suggested(api) == []
+    assert api.get(WIRE).json()["stories"] == 3
+    assert refusal(api.delete(f"{WIRE}/suggestions/%00")) == (404, "unknown_suggestion")
+
+
+def test_auto_merge_joins_stories_when_an_article_links_them(api):
+    keep(api, one=[FERRY, FERRY_REPRINT], two=[FERRY_RETOLD])
+    api.put(WIRE, json={"auto_merge": True})
+    assert add(api, FERRY_RETOLD | {"id": "again"})[0]["story"] == "one"
+    assert api.get(f"{WIRE}/stories/two").json()["size"] == 4
+    assert not any(each["manual"] for each in every(api, f"{WIRE}/articles"))
+
+
+def test_what_an_editor_parted_or_joined_is_left_so(api):
+    api.put(WIRE, json={"auto_merge": True})
+    _, strike, _, fossil, *_ = (each["story"] for each in add(api, *FEED))
+    move(api, ["ferry-retold"], None)
+    merge(api, strike, fossil)
+    add(api, FERRY_RETOLD | {"id": "again"}, FERRY | {"id": "once more"})
+    assert api.get(WIRE).json()["stories"] == 3
+    assert suggested(api) == []
+
+
+def test_an_article_edited_into_another_event_draws_nothing_in(api):
+    first, *_ = add(api, FERRY, FERRY_REPRINT, FERRY_RETOLD)
+    [edited] = add(api, FOSSIL | {"id": "ferry"})
+    assert (edited["story"], edited["warnings"][-1]["code"]) == (first["story"], "no_longer_matches")
+    assert add(api, FOSSIL)[0]["relation"] == "new"
+    assert [each["articles"] for each in suggested(api)] == [["ferry"]]
+    assert add(api, FERRY)[0]["warnings"] == []
+    assert suggested(api) == []
