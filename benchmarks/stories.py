@@ -76,6 +76,9 @@ def _accuracy(data: Path, filled: Path | None, headlines: int) -> None:
         judge = Judge.of(engine.scorer())
         _mean_row("samestory, one batch", [batch_score(judge, each) for each in test])
         _mean_row("samestory, one at a time, shuffled", [shuffled(each, None) for each in test])
+        for order, seed in (("in the file's order", None), ("shuffled once", 0)):
+            scores = [collection_score(engine, each, seed, auto_merge=True) for each in test]
+            _mean_row(f"with `auto_merge`, {order}", scores)
         if filled:
             scores = [shuffled(each, filled) for each in test]
             _mean_row(f"the same, among {headlines:,} headlines", scores)

@@ -13,6 +13,7 @@ from app.records.article import Article
 from app.scoring.engine import Engine
 from app.scoring.reading import Reading
 from app.store.database import Database
+from app.store.queries import Queries
 from app.store.store import Store
 from app.stories.candidates import score_candidates
 from app.stories.grouping import group_articles
@@ -30,21 +31,25 @@ def batch_score(judge: Judge, events: EventSet) -> float:
     return events.b_cubed([member.story.name for member in grouping.members])
 
 
-def collection_score(engine: Engine, events: EventSet, seed: int, filled: Path | None = None) -> float:
-    """Into a new collection, or into a copy of the database `filled`."""
-    story_of = {}
+def collection_score(
+    engine: Engine, events: EventSet, seed: int | None, filled: Path | None = None, auto_merge: bool = False
+) -> float:
+    """Into a new collection, or into a copy of the database `filled`. No seed keeps the order of the file."""
+    records = list(events.records)
+    if seed is not None:
+        records = random.Random(seed).sample(records, len(records))
     with TemporaryDirectory() as folder:
         path = Path(folder, "collections.sqlite")
         if filled:
             shutil.copy(filled, path)
         with closing(Database(str(path))) as database:
             store = Store(database, engine)
-            for record in random.Random(seed).sample(events.records, len(events.records)):
-                (placement,), _ = store.add(COLLECTION, [record])
-                if isinstance(placement, InputError):
-                    raise placement
-                story_of[placement.id] = placement.story
-    return events.b_cubed([story_of[record["id"]] for record in events.records])
+            store.configure(COLLECTION, {"auto_merge": auto_merge})
+            for outcome in store.add(COLLECTION, records)[0]:
+                if isinstance(outcome, InputError):
+                    raise outcome
+            stories = [Queries(store).article(COLLECTION, each["id"])["story"] for each in events.records]
+    return events.b_cubed(stories)
 
 
 def candidate_shares(judge: Judge, events: EventSet) -> tuple[float, float]:
