@@ -7,11 +7,13 @@ from app.scoring.coverage.statements import changes, is_respelt, lightly_edits, 
 from app.scoring.coverage.wording import Statement, Wording
 from app.scoring.coverage.words import Words, is_figure, reverses
 from app.text.en_v1.wordlists import STOP_WORDS
+from app.work import checkpoint
 
 FURNITURE_TOKENS = 60  # `may_cover` lets any article pass that has no more
 _LEAST_TOKENS_SHARED = 0.55
 _LEAST_SHARED = 0.6  # of the distinct words; this too only saves time
 _LEAST_WITH_FURNITURE = 0.75
+_MOST_EDITED_SENTENCES = 40
 _PLACES_TRIED = 4
 _PLACES_READ = 32  # for each pair of words
 _LONGEST_HEADLINE = 60  # words
@@ -34,11 +36,14 @@ def covers(fuller: Wording, other: Wording) -> bool:
         return False
     if fuller.dateline and not other.dateline <= fuller.vocabulary:
         return False
-    if not all(_tells(fuller, sentence, other.has_body) for sentence in other.sentences):
-        return False
-    if not other.headline.words or _tells(fuller, other.headline, may_edit=False):
+    unsaid = (each for each in other.sentences if not _is_told(fuller, each))
+    for count, sentence in enumerate(unsaid):
+        if count == _MOST_EDITED_SENTENCES or not _tells(fuller, sentence, other.has_body):
+            return False
+    headline = other.headline
+    if not headline.words or _is_told(fuller, headline) or _tells(fuller, headline, may_edit=False):
         return True
-    return other.has_body and _is_retitled(fuller, other.headline.words)
+    return other.has_body and _is_retitled(fuller, headline.words)
 
 
 def may_cover(fuller: Wording, other: Wording) -> bool:
@@ -54,10 +59,13 @@ def _is_mostly_furniture(other: Wording, fuller: Wording) -> bool:
     )
 
 
+def _is_told(fuller: Wording, claim: Statement) -> bool:
+    return (claim.words, claim.is_question) in fuller.told
+
+
 def _tells(fuller: Wording, claim: Statement, may_edit: bool) -> bool:
-    if (claim.words, claim.is_question) in fuller.told:
-        return True
-    keys = [*pairwise(claim.words), claim.words[:1]]
+    checkpoint()
+    keys = [*pairwise(claim.words[:_LONGEST_HEADLINE]), claim.words[:1]]
     votes = Counter(told for key in keys for told in fuller.places.get(key, ())[:_PLACES_READ])
     likely = [told for told, _ in votes.most_common(_PLACES_TRIED)]
     if any(repeats(told, claim) for told in likely):

@@ -10,7 +10,8 @@ from app.text.en_v1.wordlists import WEEKDAYS
 
 _SHORTEST_PART = 3  # words
 _SHORTEST_EDITED = 8
-_LONGEST_ALIGNED = 400
+_LONGEST_ALIGNED = 150
+_MOST_CLAUSES = 16
 _MOST_ADDED_SHARE = 0.15
 _LONGEST_REVERSAL = 2  # words; a gap this short may be a negation that no list has
 
@@ -20,11 +21,11 @@ def repeats(told: Statement, claim: Statement) -> bool:
     if told.is_question and not (claim.is_question or claim.is_cut):
         return False
     spelt = "".join(claim.words)
-    for start in told.pauses:
+    for start in told.pauses[:_MOST_CLAUSES]:
         end = _end_of(spelt, told.words, start, claim)
-        if end is None or reverses(told.words[:start]):
+        if end is None or reverses(told.words[max(start - _LONGEST_ALIGNED, 0) : start]):
             continue
-        rest = told.words[end:]
+        rest = told.words[end : end + _LONGEST_ALIGNED]
         if (start or rest) and length_of(claim.words) < _SHORTEST_PART and not claim.is_cut:
             continue
         if claim.is_cut or not rest:

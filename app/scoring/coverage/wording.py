@@ -26,7 +26,7 @@ class Statement:
     """A headline or a sentence."""
 
     words: Words
-    pauses: frozenset[int]
+    pauses: tuple[int, ...]
     is_cut: bool  # it may stop in the middle, even of a word
     is_question: bool
 

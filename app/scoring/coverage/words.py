@@ -10,6 +10,7 @@ from typing import NamedTuple
 import regex
 
 from app.scoring.coverage import wordlists
+from app.text.cleaning import has_words
 from app.text.en_v1.wordlists import NUMBERS
 
 Words = tuple[str, ...]
@@ -38,7 +39,7 @@ _NO_END = re.compile(
 
 class Phrase(NamedTuple):
     words: Words
-    pauses: frozenset[int]  # the places of the words that follow punctuation, and both ends
+    pauses: tuple[int, ...]  # the places of the words that follow punctuation, and both ends
 
 
 def split_sentences(text: str) -> list[str]:
@@ -47,7 +48,7 @@ def split_sentences(text: str) -> list[str]:
         if not _NO_END.search(text, max(stop.start() - 5, 0), stop.end() + 1):
             ends.append(stop.end())
     sentences = (text[start:end].strip() for start, end in pairwise([*ends, len(text)]))
-    return list(filter(None, sentences))
+    return list(filter(has_words, sentences))
 
 
 def phrase_of(text: str) -> Phrase:
@@ -58,7 +59,7 @@ def phrase_of(text: str) -> Phrase:
             pauses.add(len(words))
         elif word := _word_of(token):
             words.append(word)
-    return Phrase(tuple(words), frozenset({*pauses, len(words)}))
+    return Phrase(tuple(words), tuple(sorted({*pauses, len(words)})))
 
 
 def words_of(text: str) -> Words:
