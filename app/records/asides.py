@@ -28,7 +28,8 @@ def is_aside(content: str, summary: str, title: str, record: Mapping[str, Any]) 
     # A whole text is never shorter than its summary.
     is_shorter = len(content) < len(summary) and not _CUT_SHORT.search(content)
     is_unrelated = len(in_content & (in_title | in_summary)) * 8 <= len(in_content)
-    return is_shorter or is_unrelated
+    # A summary that only repeats the title is not worth the risk of losing a text.
+    return is_shorter or (is_unrelated and len(in_summary - in_title) >= 2)
 
 
 def _is_media_caption(record: Mapping[str, Any]) -> bool:

@@ -135,3 +135,9 @@ def test_tomorrow_is_believed_and_next_month_is_not():
     now = datetime.now(UTC)
     assert parse_published((now + timedelta(days=1)).isoformat())
     assert parse_published((now + timedelta(days=30)).isoformat()) is None
+
+
+def test_a_summary_that_only_repeats_the_title_does_not_replace_the_content():
+    content = "Chef O'Halloran said that all of it was new, and that costs had risen."
+    record = {"title": "Café Zoltán reopens in Øresby", "content": content, "summary": "A café reopens."}
+    assert Article.from_record(record).texts[0] == content
