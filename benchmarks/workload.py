@@ -18,7 +18,7 @@ from training.data.dataset import Document, Pair
 from training.data.loading import load_dataset
 from training.evaluation.measuring import CACHE_BYTES, macro_f1_by_set, pairs_by_set
 from training.evaluation.metrics import best_shared_threshold, labels_of, macro_f1
-from training.fitting.embeddings import open_embedder
+from training.fitting.embeddings import open_embedder, open_embedders
 
 
 class Workload:
@@ -40,7 +40,8 @@ class Workload:
 
     def accuracy(self) -> tuple[dict[str, float], Floats]:
         """Mean test macro-F1 of each method and of the peers' cosine; and that cosine for every pair."""
-        with open_embedder(DEFAULT_ENCODER) as embedder:
+        bundle = load_bundle(find_bundle(DEFAULT_MODEL))
+        with open_embedder(DEFAULT_ENCODER) as embedder, open_embedders(bundle.encoders) as own:
 
             def cosines(pairs: list[Pair]) -> Floats:
                 texts = [side.whole for pair in pairs for side in (pair.a, pair.b)]
@@ -51,7 +52,7 @@ class Workload:
             )
             threshold = best_shared_threshold([(labels_of(pairs), cosines(pairs)) for pairs in valid])
             peers = mean(macro_f1(labels_of(pairs), cosines(pairs) >= threshold) for pairs in test)
-            scorer = Scorer(load_bundle(find_bundle(DEFAULT_MODEL)), embedder, Cache(CACHE_BYTES))
+            scorer = Scorer(bundle, own, Cache(CACHE_BYTES))
             ours = macro_f1_by_set(scorer, "granular", self.datasets, "test")
             scores = {"cosine": peers, **{method: mean(each.values()) for method, each in ours.items()}}
             return scores, cosines(self.pairs)

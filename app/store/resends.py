@@ -157,7 +157,7 @@ def _completed(stored: AnyRow, sent: Arrival) -> Arrival:
     named_before = stored.source and stored.source != (stored.url and host_of(stored.url))
     keeps_source = article.source is None or (article.source_is_host and named_before)
     # A record with only `updated` has it as its date too, which must not move the stored one.
-    keeps_date = stored.dated and article.published in (None, article.updated)
+    keeps_date = stored.dated and (article.published is None or article.published is article.updated)
     completed = replace(
         article,
         published=published_of(stored) if keeps_date else article.published,
