@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from sqlalchemy import Connection, bindparam, case, delete, distinct, func, select, update
+from sqlalchemy import BindParameter, Connection, bindparam, case, delete, distinct, func, select, update
 
 from app.store.changes import Change, log_changes
 from app.store.collection import Collection
@@ -11,7 +11,7 @@ from app.store.schema import AnyRow, articles, collections, stories
 
 Item = TypeVar("Item")
 _KEYS_AT_ONCE = 1000
-_KEYS = bindparam("keys", expanding=True)
+_KEYS: BindParameter[Sequence[int]] = bindparam("keys", expanding=True)
 _cover, _first, _survivor = articles.alias(), articles.alias(), stories.alias()
 PRESENT_RELATION = case(
     (articles.c.copy_of.is_not(None), "copy"), (articles.c.relation == "new", "new"), else_="same_event"

@@ -68,7 +68,7 @@ def _widen_stories() -> None:
 
 def _widen_articles() -> None:
     name = "samestory_articles"
-    columns = [
+    columns: list[sa.Column[Any]] = [
         sa.Column("copy_of", sa.BigInteger),
         sa.Column("standing", sa.Text),
         _filled("joined", sa.BigInteger, "1"),
