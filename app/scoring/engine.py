@@ -26,14 +26,13 @@ class Engine:
     def __init__(
         self,
         bundles: Iterable[Bundle],
-        encoders: Callable[[EncoderSpec], Encoder] | Mapping[EncoderSpec, Encoder],
+        opener: Callable[[EncoderSpec], Encoder],
         cache_bytes: int,
         optional: Mapping[str, Path] | None = None,
         wait: bool = True,
     ) -> None:
         """The `optional` bundles load on first use: in the background, unless the caller will `wait`."""
         self._cache = Cache(cache_bytes)
-        opener = encoders if callable(encoders) else lambda spec: encoders[spec.with_delta(None)]
         self._pool = EncoderPool(opener, self._cache)
         self._late = {name: LateModel(folder) for name, folder in (optional or {}).items()}
         self._wait = wait

@@ -34,9 +34,7 @@ def serve(engine, encoder, tmp_path):
     with ExitStack() as stack:
 
         def start(**overrides):
-            held = stack.enter_context(
-                closing(Engine([bundle], dict.fromkeys(bundle.encoders.values(), encoder), 1 << 24))
-            )
+            held = stack.enter_context(closing(Engine([bundle], lambda spec: encoder, 1 << 24)))
             app = create_app(Settings(database=f"sqlite:///{tmp_path}/db", **overrides), held)
             server = uvicorn.Server(uvicorn.Config(app, port=free_port(), log_config=None, ws="none"))
             thread = Thread(target=server.run)
