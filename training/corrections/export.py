@@ -1,12 +1,13 @@
 """A collection's export: its articles, the stories that they are in now, and what editors did to them."""
 
+import json
 from collections import defaultdict
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from app.errors import InputError
 from app.files import Record, read_records
@@ -30,6 +31,12 @@ class _Row(BaseModel, coerce_numbers_to_str=True):
     text: str | None = None
     published: str | None = None
     corrections: list[_Entry] | None = None
+
+    @field_validator("corrections", mode="before")
+    @classmethod
+    def _from_cell(cls, value: object) -> object:
+        """CSV and Parquet hold the list as JSON."""
+        return json.loads(value or "null") if isinstance(value, str) else value
 
 
 @dataclass

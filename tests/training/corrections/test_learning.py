@@ -6,12 +6,13 @@ import sys
 import numpy as np
 import pytest
 
+from app.cli.exporting import export as export_collection
 from app.encoding.cache import Cache
 from app.errors import InputError
 from app.scoring.bundle import find_bundle, load_bundle
 from app.scoring.scorer import Scorer
 from app.text.content import Content
-from tests.articles import BANK, FERRY, FERRY_RETOLD
+from tests.articles import BANK, FERRY, FERRY_RETOLD, TENNIS
 from tests.encoders import RELEASED_BUNDLE
 from tests.servers import ROOT
 from training.corrections.export import read_export
@@ -43,6 +44,24 @@ def test_a_move_joins_and_parts_and_a_merge_joins(tmp_path):
         {("moved", "host", True), ("moved", "stays", False)},
         {("small", "large", True)},
     ]
+
+
+@pytest.mark.parametrize("name", ["wire.jsonl", "wire.csv", "wire.parquet"])
+def test_a_real_collections_export_is_understood(client, tmp_path, name):
+    articles = {"ferry": FERRY, "retold": FERRY_RETOLD, "bank": BANK, "tennis": TENNIS}
+    records = [{"id": key, "published": "2025-03-03", **article} for key, article in articles.items()]
+    client.put("/collections/wire", json={})
+    client.post("/collections/wire/articles", json={"articles": records}).raise_for_status()
+    bank, tennis = (
+        client.get(f"/collections/wire/articles/{key}").json()["story"] for key in ("bank", "tennis")
+    )
+    client.post("/collections/wire/moves", json={"article": "retold", "story": None}).raise_for_status()
+    client.post(f"/collections/wire/stories/{tennis}/merge", json={"into": bank}).raise_for_status()
+    export_collection("wire", tmp_path / name, f"sqlite:///{tmp_path}/stories.db")
+    [[parted], [joined]] = lessons_of(read_export(tmp_path / name), 0)
+    assert (parted.a.text, parted.b.text, parted.label) == (FERRY_RETOLD["text"], FERRY["text"], False)
+    assert (joined.a.text, joined.b.text, joined.label) == (TENNIS["text"], BANK["text"], True)
+    assert joined.a.published.isoformat() == "2025-03-03"
 
 
 def test_the_story_that_was_left_is_followed_through_merges(tmp_path):
