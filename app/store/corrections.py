@@ -114,7 +114,9 @@ def correction_page(connection: Connection, collection: Collection, limit: int, 
     if cursor:
         query = query.where(corrections.c.id < checked_cursor(cursor, CORRECTION_ID.pattern))
     rows = connection.execute(query.order_by(corrections.c.id.desc()).limit(limit + 1)).all()
-    items = {row.key: correction_view(row) | {"articles": [], "from": [], "to": None} for row in rows[:limit]}
+    items: dict[int, View] = {
+        row.key: correction_view(row) | {"articles": [], "from": [], "to": None} for row in rows[:limit]
+    }
     members = select(corrected, articles.c.id).join(articles).where(corrected.c.correction.in_(items))
     for row in connection.execute(members.order_by(articles.c.key)):
         item = items[row.correction]

@@ -96,7 +96,7 @@ def _stored(
 ) -> dict[int, View]:
     keys, their_stories = [row.key for row in rows], {row.story for row in rows}
     cards = select(*stories.c["key", "representative"]).where(stories.c.key.in_(their_stories))
-    firsts = dict(connection.execute(cards).all())
+    firsts: dict[int, str] = dict(connection.execute(cards).all())
     edited = select(articles.c.story, func.max(articles.c.joined)).group_by(articles.c.story)
     edited = edited.where(articles.c.story.in_(their_stories), articles.c.manual)
     vouched = dict(connection.execute(edited).all())

@@ -76,7 +76,7 @@ class Filter:
         if self.url:
             parts.append(articles.c.address == lookup_key(address_of(self.url) or self.url))
         if self.relation:
-            parts.append(self.relation == PRESENT_RELATION)
+            parts.append(PRESENT_RELATION.in_([self.relation]))
         if self.q:
             key = articles.c.key + 0 if in_a_story else articles.c.key
             parts.append(Query.parse(self.q).condition(connection.dialect.name, key))

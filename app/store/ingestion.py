@@ -3,6 +3,7 @@
 import hashlib
 import re
 from dataclasses import replace
+from typing import Any
 
 from sqlalchemy import insert
 
@@ -62,7 +63,7 @@ class Ingestion:
 
     def store(self, article_id: str, arrival: Arrival, story: int, **columns: object) -> int:
         ledger = self.ledger
-        values = {
+        values: dict[str, Any] = {
             **content_columns(ledger, arrival, ledger.now),
             **field_columns(arrival),
             "collection": ledger.collection.key,

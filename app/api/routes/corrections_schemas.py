@@ -38,7 +38,7 @@ class MoveRequest(_Signed):
 
     @property
     def ids(self) -> list[str]:
-        return list(dict.fromkeys(map(str, self.articles or [self.article])))
+        return list(dict.fromkeys(map(str, self.articles or [str(self.article)])))
 
 
 class MergeRequest(_Signed):
