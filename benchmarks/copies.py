@@ -34,7 +34,7 @@ def main(
     headlines: Annotated[int, typer.Option(min=1, help="How many, from the start of the stream.")] = 5000,
     model: str = "news",
 ) -> None:
-    stream = [
+    stream: list[Record] = [
         {
             name: record.fields[name]
             for name in ("id", "title", "published", "source")

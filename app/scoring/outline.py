@@ -22,7 +22,7 @@ _TERM = regex.compile(
     rf"|([\p{{Lu}}\p{{Ll}}]{{4,}}|\b\p{{Lu}}{{3}}\b|[[\p{{Lo}}\p{{M}}]--[{UNSPACED}\p{{Hangul}}]]{{3,}})",
     regex.V1,
 )
-_STEM_LETTERS = 5
+STEM_LETTERS = 5
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -35,7 +35,7 @@ class Outline:
     def of(cls, content: Content) -> "Outline":
         headline = headline_of(content.title[:READ_TITLE_CHARS], has_body=True)
         found = ("".join(groups).lower() for groups in _TERM.findall(headline))
-        terms = frozenset(word[:_STEM_LETTERS].rstrip("s") for word in found if word not in STOP_WORDS)
+        terms = frozenset(word[:STEM_LETTERS].rstrip("s") for word in found if word not in STOP_WORDS)
         passages = {key_of(each): each.lower() for line in _lines(content) for each in line}
         passages.pop(key_of(""), None)
         return cls(words_of(headline), terms, passages)

@@ -119,7 +119,9 @@ def own_parts(a: Reading, b: Reading) -> ReadingPair:
 def are_form_letters(a: Reading, b: Reading) -> bool:
     """Such as two advisories that differ only in the product."""
     lexicon = a.scorer.bundle.task("granular").lexicon
-    return may_share_a_template(a.content, b.content) and are_one_form(a.outline, b.outline, lexicon)
+    if not may_share_a_template(a.content, b.content):
+        return False
+    return are_one_form(a.outline, b.outline, lexicon, a.templates & b.templates)
 
 
 def verdict_of_links(a: Reading, b: Reading) -> bool | None:

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from itertools import combinations
+from functools import cache
+from itertools import combinations, starmap
 
 from app.scoring.coverage.statements import changes
 from app.scoring.coverage.words import is_figure
 from app.scoring.lexicon import Lexicon
-from app.scoring.outline import Outline, key_of
+from app.scoring.outline import STEM_LETTERS, Outline, key_of
 from app.text.content import Content
 
 _RELATED = 0.34  # of a title's terms
@@ -30,17 +31,19 @@ def learn_templates(article: Outline, others: Iterable[tuple[Outline, bool | Non
     witnesses: dict[int, list[Outline]] = defaultdict(list)
     for other, is_same_source in others:
         shared = article.passages.keys() & other.passages.keys()
-        if not shared or not disagree(article, other) or not _is_foreign(article, other, shared):
+        if not shared:
             continue
+        is_foreign = disagree(article, other) and _is_foreign(article, other, shared)
         is_most = _is_most(article, other, shared)
-        if (is_most or is_same_source) and article.size(shared) <= _LONGEST_NOTICE:
+        if is_foreign and (is_most or is_same_source) and article.size(shared) <= _LONGEST_NOTICE:
             templates |= shared
-        elif is_most or is_same_source is not False:
+        elif (is_most or is_same_source is not False) and (is_foreign or _have_own_subjects(article, other)):
             for key in shared:
                 witnesses[key].append(other)
-    for key, found in witnesses.items():
-        if any(disagree(*pair) for pair in combinations(found, 2)):
-            templates.add(key)
+    are_apart = cache(lambda a, b: disagree(a, b) or _have_own_subjects(a, b))
+    templates.update(
+        key for key, found in witnesses.items() if any(starmap(are_apart, combinations(found, 2)))
+    )
     return frozenset(templates)
 
 
@@ -68,20 +71,26 @@ def shared_template(a: Outline, b: Outline) -> frozenset[int]:
     return shared if is_short and is_template else frozenset()
 
 
-def are_one_form(a: Outline, b: Outline, lexicon: Lexicon) -> bool:
-    """The texts agree but for a name, which each also has in its title and the other has nowhere."""
+def are_one_form(a: Outline, b: Outline, lexicon: Lexicon, templates: Collection[int]) -> bool:
+    """The texts agree but for a name, which each also has in its title and the other has nowhere.
+
+    Any other word may be an update's, unless a feed has shown the rest to be a template.
+    """
+    is_known = _is_most(a, b, templates)
     sides = [(a, b), (b, a)]
     own = [
-        [word for word in one.title if word[:5] not in f"{' '.join(other.title)} {other.text()}"]
+        [word for word in one.title if not is_figure(word) and word[:STEM_LETTERS] not in whole]
         for one, other in sides
+        for whole in [f"{' '.join(other.title)} {other.text()}"]
     ]
     for words, side in zip(own, (a, b), strict=True):
-        if not any(word in side.text() and _is_name(word, lexicon) for word in words):
+        if not any(word in side.text() and (is_known or _is_name(word, lexicon)) for word in words):
             return False
     blanked = [_blanked(side, words) for words, side in zip(own, (a, b), strict=True)]
     shared = blanked[0].passages.keys() & blanked[1].passages.keys()
     has_slot = any(key not in a.passages and key not in b.passages for key in shared)
-    return has_slot and _is_most(blanked[0], blanked[1], shared)
+    has_formula = 2 * sum(map(len, own)) <= len(a.title) + len(b.title)
+    return (has_slot or has_formula) and _is_most(blanked[0], blanked[1], shared)
 
 
 def _is_most(a: Outline, b: Outline, keys: Collection[int]) -> bool:
@@ -97,6 +106,15 @@ def _is_foreign(article: Outline, other: Outline, shared: Collection[int]) -> bo
     if found == 0 and len(article.terms) >= _FEWEST_TERMS and len(text) <= _LONGEST_STRAY_TEXT:
         return disagree(article, other) or _share_found(other.terms, text) < _RELATED
     return max(found, _share_found(other.terms, other.text(shared))) < _RELATED
+
+
+def _have_own_subjects(a: Outline, b: Outline) -> bool:
+    """Titles from one formula: what tells each apart is in its own text, and none of it in the other's."""
+    return all(
+        own and _share_found(own, one.text()) and not _share_found(own, other.text())
+        for one, other in ((a, b), (b, a))
+        for own in [one.terms - other.terms]
+    )
 
 
 def _is_formula(a: Outline, b: Outline) -> bool:
@@ -115,7 +133,7 @@ def _share_found(terms: Collection[str], text: str) -> float:
 
 def _is_name(word: str, lexicon: Lexicon) -> bool:
     tokens = lexicon.look_up(lexicon.pipeline.tokens_of(word))
-    return not is_figure(word) and len(word) > 1 and bool((tokens["name_share"] >= _NAME_SHARE).any())
+    return len(word) > 1 and bool((tokens["name_share"] >= _NAME_SHARE).any())
 
 
 def _blanked(outline: Outline, words: Collection[str]) -> Outline:

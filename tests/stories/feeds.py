@@ -25,6 +25,17 @@ ADVISORY = (
     "Fenwick Linux has issued an update for {0}. A flaw in {0} before {1} lets a local user become root. "
     "All users should upgrade their {0} packages and restart the service. No workaround is known."
 )
+INSTRUCTIONS = (
+    "For the stable release, this problem has been fixed in version 2.{}. We recommend that you install the "
+    "security update at once. Further information about Fenwick advisories, how to apply these updates to "
+    "your system and answers to common questions can be found in the Fenwick handbook."
+)
+FLAWS = {
+    "zorbex": "Crafted archives overflow a buffer in zorbex, the backup tool.",
+    "curl": "Cookies could leak between hosts when curl followed a redirect.",
+    "screen": "Local users may attach to another person's screen session.",
+    "mail": "Long headers make the mail daemon crash.",
+}
 CRASH = (
     "A lorry and a minibus collided on the coast road near Pellow on Tuesday morning. {} people were {}, "
     "police in Harrowmere said. The road stayed closed in both directions until noon."
@@ -112,6 +123,17 @@ FEEDS = {
             for name, version in (("zorbex", "2.1"), ("plimsoll", "2.1"), ("tarnlib", "7.0.4"))
         ],
         "abc",
+    ),
+    "advisories with a sentence of their own": (
+        [
+            {"title": f"Fenwick advisory: {name} security update", "text": f"{flaw} {INSTRUCTIONS.format(n)}"}
+            for n, (name, flaw) in enumerate(FLAWS.items())
+        ],
+        "abcd",
+    ),
+    "a figure that changes in a template is news": (
+        _titled([*HEADLINES[:3], HEADLINES[0]], "Tickets for this talk now cost {n}5 pounds at the door."),
+        "abca",
     ),
     "an update is no form": (
         [

@@ -40,6 +40,8 @@ def covers(fuller: Wording, other: Wording) -> bool:
     for count, sentence in enumerate(unsaid):
         if count == _MOST_EDITED_SENTENCES or not _tells(fuller, sentence, other.has_body):
             return False
+    if other.own != other.content and _fills_in_other_figures(other, fuller):
+        return False
     headline = other.headline
     if not headline.words or _is_told(fuller, headline) or _tells(fuller, headline, may_edit=False):
         return True
@@ -57,6 +59,16 @@ def _is_mostly_furniture(other: Wording, fuller: Wording) -> bool:
     return other.headline.words != fuller.headline.words and shared < _LEAST_WITH_FURNITURE * len(
         other.vocabulary
     )
+
+
+def _fills_in_other_figures(other: Wording, fuller: Wording) -> bool:
+    """A template is no news, but a price or a score in it may be."""
+
+    def blanked(words: Words) -> Words:
+        return tuple("" if is_figure(word) else word for word in words)
+
+    blanks = {blanked(words) for words, _ in fuller.told}
+    return any(blanked(each.words) in blanks for each in other.told.values() if not _is_told(fuller, each))
 
 
 def _is_told(fuller: Wording, claim: Statement) -> bool:
