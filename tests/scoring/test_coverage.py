@@ -73,6 +73,8 @@ def test_a_reprint_in_another_sites_furniture_adds_nothing(reprint):
         article(f"{LEAD} The charge, which starts in Ju [+1210 chars]"),
         article(f"{LEAD} The charge, which sta... Weiterlesen »"),
         article(f"{LEAD} The charge applies to vessels over 12 metres that tie up at the north quay."),
+        article(f"{LEAD} {MIDDLE} May…"),
+        article(f"{LEAD} {MIDDLE[:-14]}…"),
         MIDDLE,
     ],
 )

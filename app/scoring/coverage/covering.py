@@ -77,6 +77,8 @@ def _is_told(fuller: Wording, claim: Statement) -> bool:
 
 def _tells(fuller: Wording, claim: Statement, may_edit: bool) -> bool:
     checkpoint()
+    if claim.is_cut and len(claim.words) == 1:
+        return any(words[0].startswith(claim.words[0]) for words, _ in fuller.told)
     keys = [*pairwise(claim.words[:_LONGEST_HEADLINE]), claim.words[:1]]
     votes = Counter(told for key in keys for told in fuller.places.get(key, ())[:_PLACES_READ])
     likely = [told for told, _ in votes.most_common(_PLACES_TRIED)]

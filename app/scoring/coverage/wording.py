@@ -14,6 +14,7 @@ from app.scoring.coverage.words import Words, length_of, phrase_of, split_senten
 from app.text.content import Content
 
 _CUT = re.compile(r"(?:\.\.\.|…)\W{0,4}$")
+_STUMP = re.compile(r" (?:t|th|tha|h|ha|hav)\W{0,8}$")  # of a word that does not count
 _FINISHED = re.compile(r"[.!?。！？।۔؟]\W{0,3}$")
 _QUESTION = re.compile(r"[?？؟]\W{0,3}$")
 _LINK = re.compile(r"https?://\S+", re.IGNORECASE)
@@ -34,7 +35,9 @@ class Statement:
     def of(cls, text: str, is_last: bool = False) -> "Statement":
         end = text[-8:]
         is_cut = _CUT.search(end) is not None or (is_last and not _FINISHED.search(end))
-        return cls(*phrase_of(text), is_cut, _QUESTION.search(end) is not None)
+        return cls(
+            *phrase_of(_STUMP.sub("", text) if is_cut else text), is_cut, _QUESTION.search(end) is not None
+        )
 
 
 class _Parts(NamedTuple):
