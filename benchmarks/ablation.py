@@ -3,70 +3,78 @@
 python -m benchmarks.ablation DATA. Uses the train and valid splits only.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
+from typing import Annotated
 
 import typer
 
 from app.scoring.bundle import DEFAULT_MODEL, find_bundle, load_bundle
 from training.data.loading import load_dataset
-from training.fitting.classifiers import Directions, fit_classifier, mean_precision
+from training.encoder.tuning import tuning_half
+from training.fitting.classifiers import Directions
 from training.fitting.embeddings import open_embedder
-from training.fitting.event_samples import made_up_samples, real_samples
-from training.fitting.same_event import DEPTH, EMBEDDING_FEATURES, FEATURE_GROUPS
-from training.fitting.workbench import Sample, Workbench, pooled
+from training.fitting.event_features import EMBEDDING_FEATURES, FEATURE_GROUPS
+from training.fitting.event_samples import explicable, made_up_samples, real_samples, untuned
+from training.fitting.recipes import Recipe, precision_of
+from training.fitting.workbench import Sample, Workbench
 from training.reporting.summaries import markdown
 
-Corpus = dict[str, list[Sample]]  # its samples by kind
+_GROUPS = {**FEATURE_GROUPS, "embedding": EMBEDDING_FEATURES}
+_VIEWS = {
+    "articles": "",
+    "teasers": ", teasers",
+    "headline and article": ", headline and article",
+    "headlines": ", headlines",
+}
 
 
-def left_out_scores(corpora: Mapping[str, Corpus], directions: Directions) -> list[float]:
-    """Average precision on whole articles, on short views, and on real positives among made-up negatives."""
-    scores = []
-    for name, corpus in corpora.items():
-        others = [
-            each for other in corpora.keys() - {name} for kind in corpora[other].values() for each in kind
-        ]
-        model = fit_classifier(
-            sorted(others, key=lambda each: (each.name, len(each.pairs))), directions, DEPTH, 0
-        )
-        kinds: list[Sequence[Sample]] = [
-            corpus["whole"],
-            corpus["short"],
-            [pooled(corpus["whole"] + corpus["made up"])],
-        ]
-        scores.append(
-            [mean_precision(kind, [model.log_odds(each.features) for each in kind]) for kind in kinds]
-        )
-    return [mean(column) for column in zip(*scores, strict=True)]
+@dataclass(frozen=True)
+class Trial:
+    recipe: Recipe
+    judged: Sequence[Sample]  # without the events that the encoder was fine-tuned on
+
+    def scores(self, directions: Directions) -> list[float]:
+        """Average precision in each view, as the mean over the corpora left out."""
+        by_corpus = []
+        for corpus in dict.fromkeys(each.corpus for each in self.judged):
+            model = self.recipe.fit(directions, without=corpus)
+            views = ([each for each in self.judged if each.name == corpus + view] for view in _VIEWS.values())
+            by_corpus.append([precision_of(model, view) for view in views])
+        return [mean(column) for column in zip(*by_corpus, strict=True)]
 
 
-def measure_corpora(data: Path) -> dict[str, Corpus]:
+def prepare(data: Path, fine_tuned: bool) -> Trial:
     bundle = load_bundle(find_bundle(DEFAULT_MODEL))
-    settings = bundle.task("granular").settings.hybrid
-    datasets = [load_dataset(folder) for folder in sorted((data / "events").iterdir())]
-    corpora = {}
-    with open_embedder(bundle.encoder_of("granular")) as embedder:
-        bench = Workbench("granular", datasets, bundle.encoder, embedder, bundle.task("granular").lexicon)
-        for name, train in bench.pairs("train").items():
-            pairs = {name: train + bench.pairs("valid")[name]}
-            whole, short = real_samples(bench, pairs)
-            made_up = list(made_up_samples(bench, pairs).values())
-            bench.embed(whole + short + made_up, settings.max_tokens, settings.weight)
-            corpora[name] = {"whole": whole, "short": short, "made up": made_up}
-    return corpora
+    model = bundle.task("granular")
+    datasets = [load_dataset(data / "events" / name) for name in ("ecbplus", "gvc", "allsides")]
+    with open_embedder(bundle.encoder_of("granular") if fine_tuned else bundle.encoder) as embedder:
+        bench = Workbench("granular", datasets, bundle.encoder, embedder, model.lexicon)
+        train, valid = bench.pairs("train"), bench.pairs("valid")
+        real, judged = (
+            [each for samples in real_samples(bench, pairs) for each in samples]
+            for pairs in (train, {name: train[name] + valid[name] for name in train})
+        )
+        invented = list(made_up_samples(bench, train).values())
+        bench.embed(real + judged + invented, model.settings.hybrid.max_tokens, model.settings.hybrid.weight)
+    tuned = [each for dataset in datasets for each in tuning_half(dataset)]
+    return Trial(Recipe(real, [*map(explicable, invented)]), untuned(judged, tuned))
 
 
-def main(data: Path) -> None:
-    corpora = measure_corpora(data)
-    groups = {**FEATURE_GROUPS, "embedding": EMBEDDING_FEATURES}
-    table = [["average precision without", "whole articles", "short views", "with made-up pairs"]]
-    for dropped in ("nothing", *groups):
+def main(
+    data: Path,
+    without: Annotated[list[str] | None, typer.Option(help="Only these groups, or `fine-tuning`.")] = None,
+) -> None:
+    trial = prepare(data, fine_tuned=True)
+    table = [["average precision without", *_VIEWS]]
+    for dropped in ("nothing", *(without or ("fine-tuning", *_GROUPS))):
         directions = {
-            name: sign for group in groups if group != dropped for name, sign in groups[group].items()
+            name: sign for group in _GROUPS if group != dropped for name, sign in _GROUPS[group].items()
         }
-        table.append([dropped, *(f"{score:.3f}" for score in left_out_scores(corpora, directions))])
+        scores = (prepare(data, fine_tuned=False) if dropped == "fine-tuning" else trial).scores(directions)
+        table.append([dropped, *(f"{score:.3f}" for score in scores)])
     typer.echo(markdown(table))
 
 

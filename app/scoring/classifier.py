@@ -1,4 +1,4 @@
-"""A calibrated XGBoost model over named features."""
+"""A calibrated XGBoost model, with or without a linear half, over named features."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,7 @@ import xgboost
 from numpy.typing import ArrayLike, NDArray
 
 from app.scoring.features import Features
+from app.scoring.linear import linear_parts
 from app.scoring.manifest import ClassifierSettings
 
 Doubles = NDArray[np.float64]
@@ -26,10 +27,14 @@ class Classifier:
         return bytes(self.booster.save_raw("ubj"))
 
     def log_odds(self, features: Features) -> Doubles:
-        margins = self.booster.inplace_predict(
-            feature_matrix(features, self.settings.features), predict_type="margin", validate_features=False
-        )
-        return self.calibrate(margins, features)
+        return self.calibrate(self.margins(features), features)
+
+    def margins(self, features: Features) -> Doubles:
+        matrix = feature_matrix(features, self.settings.features)
+        margins = self.booster.inplace_predict(matrix, predict_type="margin", validate_features=False)
+        if self.settings.linear:
+            margins = margins + linear_parts(matrix, features, self.settings.linear).sum(axis=1)
+        return np.asarray(margins, dtype=np.float64)
 
     def calibrate(self, margins: Doubles, features: Features) -> Doubles:
         scale, offset = self._line(features, len(margins))
@@ -37,8 +42,11 @@ class Classifier:
 
     def contributions(self, features: Features) -> dict[str, Doubles]:
         """What each feature added to the log-odds, by pair."""
-        rows = xgboost.DMatrix(feature_matrix(features, self.settings.features), nthread=1)
+        matrix = feature_matrix(features, self.settings.features)
+        rows = xgboost.DMatrix(matrix, nthread=1)
         values = self.booster.predict(rows, pred_contribs=True, approx_contribs=True)[:, :-1]
+        if self.settings.linear:
+            values = values + linear_parts(matrix, features, self.settings.linear)[:, :-1]
         scale, _ = self._line(features, len(values))
         return dict(zip(self.settings.features, scale * values.T, strict=True))
 

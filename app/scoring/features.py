@@ -14,7 +14,7 @@ Features = dict[str, Floats]
 AnalysedPair = tuple[Analysis, Analysis]
 _Tables = Sequence[tuple[Table, Table]]
 
-HEADLINE_TERMS = 16  # a side with fewer is about as short as a headline
+_HEADLINE_TERMS, _TEASER_TERMS = 16, 60  # a side with fewer is about as short as one
 _FAINTEST_FORMULA = 0.15
 _LEAST_OWN_WEIGHT = 0.5  # one word that is not common
 _TERM_MEASURES = ("cosine", "least_found", "most_found", "shared", "conflict")
@@ -71,8 +71,9 @@ def _length_features(pairs: Sequence[AnalysedPair]) -> Features:
     return {
         "shorter_length": shorter,
         "longer_length": longer,
-        "two_headlines": (longer < HEADLINE_TERMS).astype(np.float32),
-        "one_headline": ((shorter < HEADLINE_TERMS) & (longer >= HEADLINE_TERMS)).astype(np.float32),
+        "two_headlines": (longer < _HEADLINE_TERMS).astype(np.float32),
+        "one_headline": ((shorter < _HEADLINE_TERMS) & (longer >= _HEADLINE_TERMS)).astype(np.float32),
+        "teaser": ((shorter >= _HEADLINE_TERMS) & (shorter < _TEASER_TERMS)).astype(np.float32),
     }
 
 

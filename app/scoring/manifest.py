@@ -1,6 +1,6 @@
 """The manifest of a bundle: every setting that training chose."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -18,6 +18,7 @@ class _Part(BaseModel):
 
 class ClassifierSettings(_Part):
     features: list[str]  # in the order of the booster's columns
+    linear: dict[Literal["short", "long", "across"], list[float]] = {}  # added to the trees' margin
     scale: float = 1  # calibration: log-odds = scale * margin + offset
     offset: float = 0
     by_kind: dict[str, tuple[float, float]] = {}  # added to those two for pairs that have this feature

@@ -12,10 +12,11 @@ from training.evaluation.metrics import best_shared_threshold
 from training.fitting.workbench import Sample
 
 # Features that mark a kind. A language's line is added to a length's.
-LENGTH_KINDS = ("one_headline", "two_headlines")
+LENGTH_KINDS = ("teaser", "one_headline", "two_headlines")
 LANGUAGE_KINDS = ("other_language", "crosses_languages")
 _FEWEST_CORPORA = 3  # with two, each would be judged by a model that knows a single one
 _FEWEST_OF_A_CLASS = 20
+_ANCHOR = 2
 _THRESHOLD_SMOOTHING = 12
 
 _Rows = NDArray[np.bool_]
@@ -36,7 +37,7 @@ class HeldOut:
 
 
 def held_out(classifier: Classifier, valid: Sequence[Sample]) -> list[HeldOut]:
-    return [HeldOut(each, classifier.log_odds(each.features)) for each in valid]
+    return [HeldOut(each, classifier.margins(each.features)) for each in valid]
 
 
 def left_out_in_turn(
@@ -71,7 +72,7 @@ def calibrated(classifier: Classifier, held: Sequence[HeldOut], by_kind: bool = 
 
     plain = by_kind and change(lambda each: ~each.has(LENGTH_KINDS + LANGUAGE_KINDS))
     scale, offset = plain or change(lambda each: np.ones(len(each.margins), bool), 1) or (0, 0)
-    classifier = with_settings(scale=round(1 + scale, 4), offset=offset)
+    classifier = with_settings(scale=round(classifier.settings.scale + scale, 4), offset=offset)
     for kind in LENGTH_KINDS + LANGUAGE_KINDS if plain else ():
 
         def rows(each: HeldOut, kind: str = kind) -> _Rows:
@@ -107,8 +108,10 @@ def _median_change(
             lines.append(_best_change(labels > 0, margins, log_odds))
     if not lines:
         return None
-    scale, offset = np.median(lines, axis=0).round(4).tolist()
-    return scale, offset
+    # By the lines' values at two margins: the median slope and the median offset may be different corpora's.
+    anchors = np.array(((-_ANCHOR, _ANCHOR), (1, 1)))
+    low, high = np.median(np.array(lines) @ anchors, axis=0).tolist()
+    return round((high - low) / (2 * _ANCHOR), 4), round((high + low) / 2, 4)
 
 
 def _best_change(labels: _Rows, margins: Doubles, log_odds: Doubles) -> Doubles:
