@@ -3,13 +3,13 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: serve test lint wheel-check model accuracy benchmark needs-data
+.PHONY: serve test lint wheel-check model model-news model-world accuracy benchmark needs-data
 
 serve: $(VENV)/.serve
 	$(BIN)/samestory serve $(ARGS)
 
 test: $(VENV)/.dev
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check
@@ -21,16 +21,36 @@ wheel-check: $(VENV)/.dev
 	bash .ci/wheel-check $(BIN)/python
 
 EVENTS = $(addprefix $(DATA)/events/,ecbplus gvc allsides wikinews_sources gva)
+LANGUAGES = $(addprefix $(DATA)/languages/,semeval_within semeval_across sohu)
+TOPICS = $(addprefix $(DATA)/topics/,huffpost sib200) training/news/topic_seeds.csv
+UNSEEN_TOPICS = $(addprefix $(DATA)/topics/,bbc inshorts)
+TRAIN = $(BIN)/samestory train --credits training/news/credits.json --no-report --device cpu
+background = $(foreach each,$(1),--background $(DATA)/$(each)/articles.jsonl.gz)
+# To fine-tune anew: python -m training.encoder.shipped DATA FILE, then make model-news DELTA=FILE.
+DELTA ?= models/news/granular/delta.safetensors
+
+model: model-news model-world
 
 # wikinews_sources and gva have only a test split, so they are reported on and never fitted.
-model: needs-data $(VENV)/.serve
-	$(BIN)/samestory train $(EVENTS) $(addprefix $(DATA)/topics/,huffpost uci sib200) \
-		training/news/topic_seeds.csv --validate-on $(DATA)/topics/bbc --validate-on $(DATA)/topics/inshorts \
-		--credits training/news/credits.json --no-report --device cpu --out models/news
+# The topic task also learns from the articles of the event sets, and reads more tokens.
+model-news: needs-data $(VENV)/.serve
+	$(TRAIN) $(EVENTS) $(DATA)/topics/huffpost $(DATA)/topics/uci $(filter-out %/huffpost,$(TOPICS)) \
+		$(addprefix --validate-on ,$(UNSEEN_TOPICS)) --out build/news-topics
+	$(TRAIN) $(EVENTS) --base build/news-topics --delta $(DELTA) --max-tokens 64 \
+		$(call background,stream/uci topics/huffpost) --out models/news
+
+model-world: needs-data $(VENV)/.serve
+	$(TRAIN) $(EVENTS) $(addprefix --validate-on ,$(LANGUAGES)) --max-tokens 64 \
+		--encoder paraphrase-multilingual-MiniLM-L12-v2 $(call background,stream/uci languages/ntrex) \
+		--out build/world-events
+	$(TRAIN) $(TOPICS) $(addprefix --validate-on ,$(UNSEEN_TOPICS)) --max-tokens 64 \
+		--base build/world-events --out models/world
 
 accuracy: needs-data $(VENV)/.serve
-	$(BIN)/samestory evaluate models/news $(EVENTS) $(DATA)/topics/bbc $(DATA)/topics/inshorts \
-		--cases tests/tricky_pairs.jsonl --floors .ci/floors.json $(ARGS)
+	$(BIN)/samestory evaluate models/news $(EVENTS) $(UNSEEN_TOPICS) --view headlines \
+		--view headline_and_article --cases tests/tricky_pairs.jsonl --floors .ci/floors.json $(ARGS)
+	$(BIN)/samestory evaluate models/world $(DATA)/events/gva $(filter-out %/sohu,$(LANGUAGES)) \
+		$(DATA)/topics/inshorts --floors .ci/floors.json $(ARGS)
 
 benchmark: needs-data $(VENV)/.dev
 	$(BIN)/python -m benchmarks.serving $(DATA) $(ARGS)

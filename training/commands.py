@@ -131,6 +131,9 @@ def evaluate(
             "--views", help="Also score event pairs as headlines, HTML, capitals and in boilerplate."
         ),
     ] = False,
+    view: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Only this one of --views. Repeatable.")
+    ] = None,
     cases: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Also check records with `a`, `b` and the relation to `expect`."),
@@ -151,13 +154,16 @@ def evaluate(
     from app.scoring.scorer import Scorer
     from app.settings import read_settings
     from training.evaluation.checks import check_floors, evaluate_cases, read_floors
-    from training.evaluation.measuring import CACHE_BYTES, evaluate_task, pairs_by_set
+    from training.evaluation.measuring import CACHE_BYTES, VIEWS, evaluate_task, pairs_by_set
     from training.fitting.embeddings import open_embedders
     from training.pipeline import uniquely_named
     from training.reporting.summaries import evaluation_summary
 
     loaded = load_bundle(find_bundle(bundle))
-    least = read_floors(floors) if floors else {}
+    least = read_floors(floors, loaded.name) if floors else {}
+    if unknown := set(view or ()) - VIEWS.keys():
+        raise InputError("invalid_option", f"--view takes {', '.join(VIEWS)}, not {min(unknown)}")
+    chosen = [name for name in VIEWS if views or name in (view or ())]
     columns = columns_from(column, task, day_first)
     datasets = uniquely_named([_unseen_part(loaded, path, columns, split) for path in data])
     sets = {each: found for each in TASKS if (found := pairs_by_set(datasets, each, split))}
@@ -172,7 +178,7 @@ def evaluate(
         if cases:
             result["cases"] = evaluate_cases(scorer, cases)
         for each in filter(sets.__contains__, loaded.tasks):
-            result[each] = evaluate_task(scorer, each, sets[each], views and each == "granular")
+            result[each] = evaluate_task(scorer, each, sets[each], chosen if each == "granular" else ())
     typer.echo(json.dumps(result, indent=1) if as_json else evaluation_summary(result))
     check_floors(result, least)
 

@@ -154,7 +154,7 @@ def test_warnings(ask, article, codes):
 
 def test_the_tricky_pairs_keep_their_floor(engine):
     result = evaluate_cases(engine.scorer(), ROOT / "tests/tricky_pairs.jsonl")
-    assert result["hybrid"]["right"] >= read_floors(ROOT / ".ci/floors.json")["cases/hybrid/right"]
+    assert result["hybrid"]["right"] >= read_floors(ROOT / ".ci/floors.json", "news")["cases/hybrid/right"]
 
 
 @settings(max_examples=150)

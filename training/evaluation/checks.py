@@ -41,8 +41,14 @@ def evaluate_cases(scorer: Scorer, path: Path) -> dict[str, Any]:
     return result
 
 
-def read_floors(path: Path) -> dict[str, float]:
-    return read_json_option(path, dict[str, float], '{"granular/methods/hybrid/mean/macro_f1": 0.85}')
+def read_floors(path: Path, model: str) -> dict[str, float]:
+    """A key that starts with `NAME:` holds for that model alone."""
+    floors = read_json_option(path, dict[str, float], '{"granular/methods/hybrid/mean/macro_f1": 0.85}')
+    paths = {key.removeprefix(f"{model}:"): floor for key, floor in floors.items()}
+    own = {key: floor for key, floor in paths.items() if ":" not in key.partition("/")[0]}
+    if floors and not own:
+        raise InputError("invalid_option", f"{path} has floors for other models, and none for {model}")
+    return own
 
 
 def check_floors(result: Mapping[str, Any], floors: Mapping[str, float]) -> None:

@@ -29,7 +29,7 @@ _WRAPPING = views.wrapped(
     "shortened. Prints of staff photographs are sold framed or unframed by the Examiner picture library in "
     "Eastholme.",
 )
-_VIEWS: dict[str, tuple[views.View, views.View]] = {
+VIEWS: dict[str, tuple[views.View, views.View]] = {
     "headlines": (views.headline, views.headline),
     "headline_and_article": (views.headline, views.unchanged),
     "html": (views.as_html, views.unchanged),
@@ -85,7 +85,7 @@ def macro_f1_by_set(
 
 
 def evaluate_task(
-    scorer: Scorer, task: Task, sets: dict[str, list[Pair]], with_views: bool
+    scorer: Scorer, task: Task, sets: dict[str, list[Pair]], view_names: Sequence[str] = ()
 ) -> dict[str, Any]:
     """The figures of `samestory evaluate --json` for one task."""
     result: dict[str, Any] = {"methods": {}}
@@ -93,16 +93,15 @@ def evaluate_task(
         predictions = {name: predict(scorer, task, method, pairs) for name, pairs in sets.items()}
         result["methods"][method] = {
             "threshold": scorer.threshold(task, method),
-            **_accuracy(predictions),
-            **_pooled_figures(list(predictions.values())),
+            **_figures(predictions),
         }
-    if with_views:
+    if view_names:
         result["views"] = {
             view: {
-                method: _accuracy({name: predict(scorer, task, method, each) for name, each in seen.items()})
+                method: _figures({name: predict(scorer, task, method, each) for name, each in seen.items()})
                 for method in methods_of(scorer, task)
             }
-            for view in _VIEWS
+            for view in view_names
             if (seen := _viewed(sets, view))
         }
     return result
@@ -110,10 +109,14 @@ def evaluate_task(
 
 def _viewed(sets: dict[str, list[Pair]], view: str) -> dict[str, list[Pair]]:
     return {
-        name: views.viewed(pairs, *_VIEWS[view])
+        name: views.viewed(pairs, *VIEWS[view])
         for name, pairs in sets.items()
         if "headline" not in view or all(pair.a.title and pair.b.title for pair in pairs)
     }
+
+
+def _figures(predictions: dict[str, Predictions]) -> dict[str, Any]:
+    return _accuracy(predictions) | _pooled_figures(list(predictions.values()))
 
 
 def _accuracy(predictions: dict[str, Predictions]) -> dict[str, Any]:
@@ -130,7 +133,11 @@ def _accuracy(predictions: dict[str, Predictions]) -> dict[str, Any]:
 
     return {
         "sets": {
-            name: {"pairs": len(each.pairs), **figure(each.macro_f1, resampled[name])}
+            name: {
+                "pairs": len(each.pairs),
+                **figure(each.macro_f1, resampled[name]),
+                "calibration_error": metrics.calibration_error(each.labels, each.probability),
+            }
             for name, each in predictions.items()
         },
         "mean": figure(

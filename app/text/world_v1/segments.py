@@ -59,9 +59,9 @@ def _dictionary_words(run: str) -> list[str]:
 def _token_pattern() -> Any:
     import regex
 
-    letter = rf"[\p{{L}}--[{_UNSPACED}]]"
+    letter = rf"[[\p{{L}}\p{{Nl}}\p{{No}}]--[{_UNSPACED}]]"
     return regex.compile(
-        rf"([[{_UNSPACED}]&&[\p{{L}}\p{{M}}〇]]{{1,200}})"
+        rf"([[{_UNSPACED}]&&[\p{{L}}\p{{M}}\p{{Nl}}\p{{No}}]]{{1,200}})"
         rf"|((?:[A-Z]\.){{1,4}}[A-Z]\b|{MAY}|{letter}[{letter}\p{{M}}\u200c\u200d]{{0,39}}|[\n:\"“«„：「#]"
         r"|\d{1,3}(?: \d{3}){1,3}\b|\d{1,20}(?:[.,:．٫٬]\d{1,6}){0,4})",
         regex.VERSION1,
