@@ -11,6 +11,7 @@ from app.scoring.linear import linear_parts
 from app.scoring.manifest import ClassifierSettings
 
 Doubles = NDArray[np.float64]
+_MOST_PLAIN_SIMILARITY = 0.5  # past it, only the details can tell
 _SUREST = 1e-12
 
 
@@ -38,7 +39,7 @@ class Classifier:
 
     def calibrate(self, margins: Doubles, features: Features) -> Doubles:
         scale, offset = self._line(features, len(margins))
-        return np.asarray(scale * margins + offset)
+        return np.asarray(scale * margins + offset + sum(self._leans(features).values()))
 
     def contributions(self, features: Features) -> dict[str, Doubles]:
         """What each feature added to the log-odds, by pair."""
@@ -48,7 +49,19 @@ class Classifier:
         if self.settings.linear:
             values = values + linear_parts(matrix, features, self.settings.linear)[:, :-1]
         scale, _ = self._line(features, len(values))
-        return dict(zip(self.settings.features, scale * values.T, strict=True))
+        leans = self._leans(features)
+        return {
+            name: pushes + leans.get(name, 0)
+            for name, pushes in zip(self.settings.features, scale * values.T, strict=True)
+        }
+
+    def _leans(self, features: Features) -> dict[str, Doubles]:
+        leans: dict[str, Doubles] = {}
+        for kind, weights in self.settings.leans.items():
+            for name, weight in weights.items():
+                lean = weight * features[kind].astype(float) * plain_similarity(features, name)
+                leans[name] = leans.get(name, 0) + lean
+        return leans
 
     def _line(self, features: Features, pairs: int) -> Doubles:
         """The calibration's scales and offsets, by pair."""
@@ -56,6 +69,14 @@ class Classifier:
         for kind, change in self.settings.by_kind.items():
             line += np.outer(features[kind], change)
         return line.T
+
+
+def plain_similarity(features: Features, name: str) -> NDArray[np.float32]:
+    """A cosine, to lean on where names are harder to tell than in English. It cannot vouch for a template."""
+    template = np.max(
+        [features[each] for each in ("template_names", "template_numbers", "other_serial")], axis=0
+    )
+    return np.asarray(np.clip(np.nan_to_num(features[name]), 0, _MOST_PLAIN_SIMILARITY) * (1 - template))
 
 
 def feature_matrix(features: Features, names: list[str]) -> NDArray[np.float32]:

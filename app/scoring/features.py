@@ -7,20 +7,18 @@ import numpy as np
 
 from app.scoring.analysis import Analysis
 from app.scoring.cues import CueColumn
+from app.scoring.kinds import kind_features
 from app.scoring.terms import Floats, Phrase, Table, Term
-from app.text.pipeline import Language
 
 Features = dict[str, Floats]
 AnalysedPair = tuple[Analysis, Analysis]
 _Tables = Sequence[tuple[Table, Table]]
 
-_HEADLINE_TERMS, _TEASER_TERMS = 16, 60  # a side with fewer is about as short as one
 _FAINTEST_FORMULA = 0.15
 _LEAST_OWN_WEIGHT = 0.5  # one word that is not common
 _TERM_MEASURES = ("cosine", "least_found", "most_found", "shared", "conflict")
 _PHRASE_MEASURES = ("cosine", "containment", "shared")
 _SWAPS = ("swapped_name_share", "swapped_number_share", "template_names", "template_numbers")
-_LANGUAGES = ("crosses_languages", "may_cross_languages", "other_language")
 
 
 def _names(columns: type[Term | Phrase | CueColumn], measures: Sequence[str]) -> list[str]:
@@ -39,7 +37,7 @@ def lexical_features(pairs: Sequence[AnalysedPair], wanted: Collection[str] | No
     """
     # One fixed order, so that swapping the sides cannot even change a rounding.
     pairs = [(a, b) if (a.length, a.opening) <= (b.length, b.opening) else (b, a) for a, b in pairs]
-    features = _length_features(pairs)
+    features = kind_features(pairs)
     with np.errstate(invalid="ignore", divide="ignore"):
         for names, measure in _GROUPS:
             if wanted is None or not names.isdisjoint(wanted):
@@ -64,17 +62,6 @@ def hybrid_features(lexical: Features, embedding: Floats, weight: float) -> Feat
 
 def select_rows(features: Features, rows: Sequence[int]) -> Features:
     return {name: values[rows] for name, values in features.items()}
-
-
-def _length_features(pairs: Sequence[AnalysedPair]) -> Features:
-    shorter, longer = np.array([(a.length, b.length) for a, b in pairs], dtype=np.float32).T
-    return {
-        "shorter_length": shorter,
-        "longer_length": longer,
-        "two_headlines": (longer < _HEADLINE_TERMS).astype(np.float32),
-        "one_headline": ((shorter < _HEADLINE_TERMS) & (longer >= _HEADLINE_TERMS)).astype(np.float32),
-        "teaser": ((shorter >= _HEADLINE_TERMS) & (shorter < _TEASER_TERMS)).astype(np.float32),
-    }
 
 
 def _term_features(pairs: Sequence[AnalysedPair]) -> Features:
@@ -110,23 +97,6 @@ def _cue_features(pairs: Sequence[AnalysedPair]) -> Features:
     }
 
 
-def _language_features(pairs: Sequence[AnalysedPair]) -> Features:
-    """All 0 where the pipeline reads English only."""
-    languages = [(a.language, b.language) for a, b in pairs]
-    by_languages = {each: _language_flags(*each) for each in set(languages)}
-    flags = np.array([*map(by_languages.__getitem__, languages)], dtype=np.float32)
-    return dict(zip(_LANGUAGES, flags.T, strict=True))
-
-
-def _language_flags(a: Language | None, b: Language | None) -> tuple[bool, bool, bool]:
-    if a is None or b is None:
-        return False, False, False
-    are_known = bool(a.code and b.code)
-    crosses = a.code != b.code if are_known else a.script != b.script
-    is_other = a.script != "LATIN" or (a.code or b.code or "en") != "en"
-    return crosses, crosses or not are_known, is_other and not crosses
-
-
 def _overlaps(pairs: _Tables) -> tuple[Floats, Floats, Floats]:
     """By pair: all column dot products; each side's column sums; each side's sums of squares."""
     totals = np.array([(a.totals, b.totals) for a, b in pairs])
@@ -156,5 +126,4 @@ _GROUPS: list[tuple[frozenset[str], Callable[[Sequence[AnalysedPair]], Features]
         frozenset((*(name for name in _CUE_NAMES if "alias" in name), "other_serial", "other_direction")),
         _cue_features,
     ),
-    (frozenset(_LANGUAGES), _language_features),
 ]

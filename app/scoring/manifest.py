@@ -22,6 +22,7 @@ class ClassifierSettings(_Part):
     scale: float = 1  # calibration: log-odds = scale * margin + offset
     offset: float = 0
     by_kind: dict[str, tuple[float, float]] = {}  # added to those two for pairs that have this feature
+    leans: dict[str, dict[str, float]] = {}  # by kind, log-odds added for each unit of a plain similarity
 
 
 class MethodSettings(_Part):

@@ -147,12 +147,9 @@ def is_unsure(margins: Doubles, features: Features, fast: FastSettings) -> NDArr
 def _features_needed(settings: TaskSettings, method: Method) -> set[str]:
     needed = set(COPY_FEATURES if settings.copies else ())
     if method != "paper":
-        hybrid = settings.hybrid.classifier
-        needed.update(hybrid.features, hybrid.by_kind, ["tfidf_cosine"])
+        needed.update(settings.hybrid.classifier.features, ["tfidf_cosine"])
     if method == "fast" and settings.fast:
-        needed.update(
-            settings.fast.classifier.features, settings.fast.classifier.by_kind, ["may_cross_languages"]
-        )
+        needed.update(settings.fast.classifier.features)
     return needed
 
 

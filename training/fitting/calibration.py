@@ -7,16 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from app.scoring.classifier import Classifier, Doubles, probability_of
+from app.scoring.classifier import Classifier, Doubles, plain_similarity, probability_of
+from app.scoring.kinds import LANGUAGE_KINDS, LENGTH_KINDS
 from training.evaluation.metrics import best_shared_threshold
 from training.fitting.workbench import Sample
 
-# Features that mark a kind. A language's line is added to a length's.
-LENGTH_KINDS = ("teaser", "one_headline", "two_headlines")
-LANGUAGE_KINDS = ("other_language", "crosses_languages")
+_PLAIN_SIMILARITIES = ("interpolated", "lead_cosine")
 _FEWEST_CORPORA = 3  # with two, each would be judged by a model that knows a single one
 _FEWEST_OF_A_CLASS = 20
 _ANCHOR = 2
+_MOST_FLATTENING = 0.7  # of the scale
 _THRESHOLD_SMOOTHING = 12
 
 _Rows = NDArray[np.bool_]
@@ -32,8 +32,14 @@ class HeldOut:
     def log_odds(self, calibrated: Classifier) -> Doubles:
         return calibrated.calibrate(self.margins, self.sample.features)
 
-    def has(self, kinds: Sequence[str]) -> _Rows:
-        return np.asarray(np.any([self.sample.features[kind] > 0 for kind in kinds], axis=0))
+    def rows_of(self, kind: str | None) -> _Rows:
+        """`any` is every pair, and None two articles in English."""
+        if kind == "any":
+            return np.ones(len(self.margins), dtype=bool)
+        features = self.sample.features
+        rivals = () if kind in LANGUAGE_KINDS else LANGUAGE_KINDS if kind else LANGUAGE_KINDS + LENGTH_KINDS
+        is_other = np.any([features[each] > 0 for each in rivals], axis=0)
+        return np.asarray(~is_other & (features[kind] > 0 if kind else True))
 
 
 def held_out(classifier: Classifier, valid: Sequence[Sample]) -> list[HeldOut]:
@@ -61,25 +67,15 @@ def calibrated(classifier: Classifier, held: Sequence[HeldOut], by_kind: bool = 
 
     Corpora differ widely in how hard their negatives are, and pooling lets an odd one bend every probability.
     """
-
-    def with_settings(**settings: object) -> Classifier:
-        return replace(classifier, settings=classifier.settings.model_copy(update=settings))
-
-    def change(
-        rows: Callable[[HeldOut], _Rows], fewest: int = _FEWEST_OF_A_CLASS
-    ) -> tuple[float, float] | None:
-        return _median_change(classifier, held, rows, fewest)
-
-    plain = by_kind and change(lambda each: ~each.has(LENGTH_KINDS + LANGUAGE_KINDS))
-    scale, offset = plain or change(lambda each: np.ones(len(each.margins), bool), 1) or (0, 0)
-    classifier = with_settings(scale=round(classifier.settings.scale + scale, 4), offset=offset)
-    for kind in LENGTH_KINDS + LANGUAGE_KINDS if plain else ():
-
-        def rows(each: HeldOut, kind: str = kind) -> _Rows:
-            return each.has([kind]) & (each.has(LANGUAGE_KINDS) == (kind in LANGUAGE_KINDS))
-
-        if found := change(rows):
-            classifier = with_settings(by_kind={**classifier.settings.by_kind, kind: found})
+    plain = by_kind and _median_change(classifier, held, None, _FEWEST_OF_A_CLASS)
+    scale, offset = plain or _median_change(classifier, held, "any", 1) or (0, 0)
+    classifier = _with(classifier, scale=round(classifier.settings.scale + scale, 4), offset=offset)
+    if not plain:
+        return classifier
+    lines = {kind: _median_change(classifier, held, kind, _FEWEST_OF_A_CLASS) for kind in LENGTH_KINDS}
+    classifier = _with(classifier, by_kind={kind: line for kind, line in lines.items() if line})
+    for kind in LANGUAGE_KINDS:
+        classifier = _with_language(classifier, held, kind)
     return classifier
 
 
@@ -92,20 +88,19 @@ def log_loss(labels: _Rows, log_odds: Doubles) -> float:
     return float(np.logaddexp(0, np.where(labels, -log_odds, log_odds)).sum())
 
 
+def _with(classifier: Classifier, **settings: object) -> Classifier:
+    return replace(classifier, settings=classifier.settings.model_copy(update=settings))
+
+
 def _median_change(
-    classifier: Classifier, held: Sequence[HeldOut], rows: Callable[[HeldOut], _Rows], fewest: int
+    classifier: Classifier, held: Sequence[HeldOut], kind: str | None, fewest: int
 ) -> tuple[float, float] | None:
-    """What to add to the scale and the offset for these rows. None when no corpus has enough of them."""
+    """What to add to the scale and the offset for a kind. None when no corpus has enough of its pairs."""
     lines = []
     for corpus in dict.fromkeys(each.sample.corpus for each in held):
-        parts = [
-            np.array((each.sample.labels, each.margins, each.log_odds(classifier)))[:, rows(each)]
-            for each in held
-            if each.sample.corpus == corpus
-        ]
-        labels, margins, log_odds = np.concatenate(parts, axis=1)
-        if min(labels.sum(), (1 - labels).sum()) >= fewest:
-            lines.append(_best_change(labels > 0, margins, log_odds))
+        own = [each for each in held if each.sample.corpus == corpus]
+        if (line := _best_change(classifier, own, kind, fewest)) is not None:
+            lines.append(line)
     if not lines:
         return None
     # By the lines' values at two margins: the median slope and the median offset may be different corpora's.
@@ -114,12 +109,40 @@ def _median_change(
     return round((high - low) / (2 * _ANCHOR), 4), round((high + low) / 2, 4)
 
 
-def _best_change(labels: _Rows, margins: Doubles, log_odds: Doubles) -> Doubles:
-    """Pulled towards none, so that a few separable pairs cannot make it certain."""
+def _with_language(classifier: Classifier, held: Sequence[HeldOut], kind: str) -> Classifier:
+    """Details that were learned in English are less sure elsewhere, so plain similarity gets a say too."""
+    settings = classifier.settings
+    names = [name for name in _PLAIN_SIMILARITIES if name in settings.features]
+    if kind != "other_language_short":  # only short texts gained from both
+        names = names[:1]
+    change = _best_change(classifier, held, kind, _FEWEST_OF_A_CLASS, names)
+    if change is None:
+        return classifier
+    scale, offset, *leans = change.round(4).tolist()
+    return _with(
+        classifier,
+        by_kind={**settings.by_kind, kind: (scale, offset)},
+        leans={**settings.leans, kind: dict(zip(names, leans, strict=True))},
+    )
 
-    def loss(line: Doubles) -> float:
-        pull = 2 * line[0] ** 2 + 0.5 * line[1] ** 2
-        return log_loss(labels, log_odds + line[0] * margins + line[1]) + float(pull)
 
-    slope = np.polyfit(margins, log_odds, 1)[0] if np.ptp(margins) else 1
-    return np.asarray(minimize(loss, [0, 0], bounds=[(min(-0.6 * slope, 0), 9), (None, None)]).x)
+def _best_change(
+    classifier: Classifier, held: Sequence[HeldOut], kind: str | None, fewest: int, leans: Sequence[str] = ()
+) -> Doubles | None:
+    """To the scale, offset and leans. Pulled towards none, or separable pairs would make it certain."""
+    parts = []
+    for each in held:
+        similarities = [plain_similarity(each.sample.features, name) for name in leans]
+        columns = (each.sample.labels, each.log_odds(classifier), each.margins, np.ones(len(each.margins)))
+        parts.append(np.array((*columns, *similarities))[:, each.rows_of(kind)])
+    labels, log_odds, *inputs = np.concatenate(parts, axis=1)
+    if min(labels.sum(), (1 - labels).sum()) < fewest:
+        return None
+    pulls = np.array((2, 0.05 if leans else 0.5, *(0.01 for _ in leans)))
+    matrix = np.array(inputs)
+
+    def loss(change: Doubles) -> float:
+        return log_loss(labels > 0, log_odds + change @ matrix) + float(pulls @ change**2)
+
+    bounds = [(-_MOST_FLATTENING * classifier.settings.scale, 9), (None, None), *((0, None) for _ in leans)]
+    return np.asarray(minimize(loss, np.zeros(len(bounds)), bounds=bounds).x)

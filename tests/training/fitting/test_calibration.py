@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from app.scoring.classifier import Classifier, feature_matrix, probability_of
+from app.scoring.kinds import LANGUAGE_KINDS, LENGTH_KINDS
 from app.scoring.linear import linear_parts
 from app.scoring.manifest import ClassifierSettings
-from training.fitting.calibration import LANGUAGE_KINDS, LENGTH_KINDS, HeldOut, calibrated, left_out_in_turn
+from training.fitting.calibration import HeldOut, calibrated, left_out_in_turn
 from training.fitting.linear import fit_linear
 
 PAIRS = 4000

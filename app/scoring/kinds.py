@@ -1,0 +1,43 @@
+"""What kind of pair it is, by length and language. Each kind scores on a scale of its own."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from app.scoring.analysis import Analysis
+from app.scoring.terms import Floats
+from app.text.pipeline import Language
+
+LENGTH_KINDS = ("teaser", "one_headline", "two_headlines")
+LANGUAGE_KINDS = ("other_language_short", "other_language_long", "crosses_languages")
+_HEADLINE_TERMS, _TEASER_TERMS = 16, 60  # a side with fewer is about as short as one
+
+
+def kind_features(pairs: Sequence[tuple[Analysis, Analysis]]) -> dict[str, Floats]:
+    """Of pairs that have the shorter side first. Only a pair across languages can be of two kinds."""
+    shorter, longer = np.array([(a.length, b.length) for a, b in pairs], dtype=np.float32).T
+    languages = [(a.language, b.language) for a, b in pairs]
+    flags = {each: _language_flags(*each) for each in set(languages)}
+    crosses, may_cross, is_other = np.array([*map(flags.__getitem__, languages)]).T
+    has_headline, is_short = shorter < _HEADLINE_TERMS, shorter < _TEASER_TERMS
+    kinds = {
+        "teaser": is_short & ~has_headline & ~is_other,
+        "one_headline": has_headline & (longer >= _HEADLINE_TERMS) & ~is_other,
+        "two_headlines": (longer < _HEADLINE_TERMS) & ~is_other,
+        "other_language_short": is_other & is_short,
+        "other_language_long": is_other & ~is_short,
+        "crosses_languages": crosses,
+        "may_cross_languages": may_cross,
+    }
+    lengths = {"shorter_length": shorter, "longer_length": longer}
+    return lengths | {name: rows.astype(np.float32) for name, rows in kinds.items()}
+
+
+def _language_flags(a: Language | None, b: Language | None) -> tuple[bool, bool, bool]:
+    """In two languages; not known to be in one; in one that is not English."""
+    if a is None or b is None:
+        return False, False, False
+    are_known = bool(a.code and b.code)
+    crosses = a.code != b.code if are_known else a.script != b.script
+    is_other = a.script != "LATIN" or (a.code or b.code or "en") != "en"
+    return crosses, crosses or not are_known, is_other and not crosses
