@@ -23,11 +23,12 @@ def adjusted(
 ) -> Classifier:
     """Fits the probabilities as they are served: calibrated, and less the `penalty` for a gap in time."""
     matrix = feature_matrix(features, classifier.settings.features)
-    offset, one = (classifier.calibrate(np.full(len(matrix), margin), features) for margin in (0.0, 1.0))
-    scale = one - offset
+    zero, one = (classifier.calibrate(np.full(len(matrix), margin), features) for margin in (0.0, 1.0))
+    scale, start = one - zero, _margins(classifier, matrix)
+    served = classifier.log_odds(features) - penalty
 
     def objective(margins: NDArray[np.float32], _: xgboost.DMatrix) -> tuple[Doubles, Doubles]:
-        probability = probability_of(scale * margins + offset - penalty)
+        probability = probability_of(served + scale * (margins - start))
         # A floor under the curvature, or the pairs that it was surest and wrong about would take huge steps.
         curvature = np.maximum(probability * (1 - probability), 0.1 * np.abs(probability - labels))
         return weights * scale * (probability - labels), weights * scale**2 * curvature

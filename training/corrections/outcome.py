@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from training.evaluation.metrics import interval_of
 
 FEWEST_TO_JUDGE = 30
+_TOLERABLE_LOSS = 0.05  # of the untouched pairs
 _RESAMPLES = 1000
 
 
@@ -57,9 +58,14 @@ class Outcome:
             )
         low, high = self.gain_interval
         change = f"The change on corrections is between {100 * low:+.1f} and {100 * high:+.1f} points (95%)"
-        if low > 0:
-            return f"{change}: a gain. Weigh it against any loss on the pairs that were left alone."
-        return f"{change}: {'a loss' if high < 0 else 'no clear gain'}. Keep the base model."
+        if low <= 0:
+            return f"{change}: {'a loss' if high < 0 else 'no clear gain'}. Keep the base model."
+        if self.untouched and self.untouched[0] - self.untouched[1] > _TOLERABLE_LOSS:
+            return (
+                f"{change}, but it overturns many pairs that were left alone.\n"
+                "Stories may get worse: compare both models with `samestory dedup` before you switch."
+            )
+        return f"{change}: a gain."
 
 
 def _share(values: NDArray[Any]) -> float:

@@ -123,6 +123,12 @@ def test_the_verdict_needs_enough_corrections(count, after, verdict):
     assert verdict in str(outcome)
 
 
+def test_a_gain_that_overturns_the_usual_pairs_is_not_recommended():
+    lessons = np.concatenate([np.arange(30), np.full(100, -1)])
+    verdict = str(Outcome.of(lessons, before=lessons < 0, after=np.arange(130) < 120))
+    assert "Stories may get worse" in verdict and "a gain" not in verdict
+
+
 def follow_up(number):
     """Two pieces of news about one firm: one desk files them together, and another apart."""
     rng = random.Random(number)
