@@ -12,7 +12,7 @@ LinearWeights = Mapping[Any, Sequence[float]]  # by regime: a weight for each fe
 _EVEN_LENGTH = 15  # terms on the shorter side at which a pair is half short and half long
 
 
-def regimes_of(features: Features) -> Features:
+def regimes_of(features: Features) -> dict[str, NDArray[Any]]:
     """Each pair's shares in the sets of weights. They add up to 1."""
     across = features.get("crosses_languages", np.zeros_like(features["shorter_length"]))
     short = 1 / (1 + features["shorter_length"] / _EVEN_LENGTH)
