@@ -13,15 +13,16 @@ import typer
 
 from app.files import read_records
 from app.records.article import Article
+from app.scoring.coverage import Wording, covers
 from app.scoring.engine import Engine
 from app.scoring.scorer import Scorer
-from app.scoring.verdicts import Question, analyse_pair, verdicts
 from app.settings import read_settings
 from app.store.database import Database
 from app.store.placement import Placement
 from app.store.store import Store
 from app.stories.grouping import group_articles
 from app.stories.judge import Judge
+from app.text.content import content_of
 from training.reporting.summaries import markdown
 
 Record = dict[str, Any]
@@ -31,9 +32,10 @@ _DERIVATIONS = ("wholly_derived", "partially_derived", "non_derived")
 
 def main(
     data: Annotated[Path, typer.Argument(exists=True, help="The folder with stream/uci and copies/counter.")],
-    headlines: Annotated[int, typer.Option(min=1, help="How many, from the start of the stream.")] = 5000,
+    headlines: Annotated[int, typer.Option(min=1, help="How many, from the start of the stream.")] = 2000,
     model: str = "news",
 ) -> None:
+    print(derivation_table(data / "copies/counter"), end="\n\n", flush=True)
     stream: list[Record] = [
         {
             name: record.fields[name]
@@ -50,7 +52,7 @@ def main(
             ("one at a time", *headline_figures(stream, copies_in_collection(engine, model, stream))),
         ]
         print(markdown(rows, aligned=False))
-        print(f"\n{derivation_table(scorer, data / 'copies/counter')}\n\nmodel: {scorer.identity('fast')}")
+        print(f"\nmodel: {scorer.identity('fast')}")
 
 
 def copies_in_batch(scorer: Scorer, stream: Sequence[Record]) -> dict[str, str]:
@@ -85,15 +87,15 @@ def headline_figures(stream: Sequence[Record], copy_of: Mapping[str, str]) -> tu
     return f"{len(copy_of):,}", f"{close / max(len(copy_of), 1):.1%}", f"{marked} of {repeats}"
 
 
-def derivation_table(scorer: Scorer, folder: Path) -> str:
-    """How often a newspaper's version is a copy of the agency's story, by how annotators saw it."""
-    articles = {each.fields["id"]: each.fields for each in read_records(folder / "articles.jsonl.gz")}
+def derivation_table(folder: Path) -> str:
+    """How often one of an agency's story and a newspaper's covers the other. Each pair is one event."""
+    records = (each.fields for each in read_records(folder / "articles.jsonl.gz"))
+    wordings = {each["id"]: Wording.of(content_of(Article.from_record(each))) for each in records}
     totals, copies = Counter[str](), Counter[str]()
-    for pair in (each.fields for each in read_records(folder / "pairs.csv")):
-        sides = analyse_pair(scorer, "granular", articles[pair["a"]], articles[pair["b"]])
-        (reply,) = verdicts(scorer, [sides], Question("granular", "fast"))
+    for pair in (each.fields for each in read_records(folder / "pairs.csv", ["a", "b"])):
+        a, b = wordings[pair["a"]], wordings[pair["b"]]
         totals[pair["derivation"]] += 1
-        copies[pair["derivation"]] += reply["relation"] == "copy"
+        copies[pair["derivation"]] += covers(a, b) or covers(b, a)
     right = copies[_DERIVATIONS[0]]
     shares = (f"{copies[each]} of {totals[each]}" for each in _DERIVATIONS)
     figures = f"{right / max(copies.total(), 1):.3f}", f"{right / totals[_DERIVATIONS[0]]:.3f}"
