@@ -8,7 +8,7 @@ import pytest
 from tests.stories.feeds import FEEDS, HEADLINES, LIVE_BLOG, MASTHEAD, ROUND_UPS
 
 CASES = list(map(json.loads, Path(__file__).with_name("feeds.jsonl").read_text("utf-8").splitlines()))
-FLOOR = 30
+FLOOR = 44
 
 
 def numbered(feed):
@@ -59,7 +59,6 @@ def test_the_cases_keep_their_floor(group):
         case["id"]
         for case in CASES
         for model in case["models"]
-        if model == "news"
         for found in [relations(group(case["feed"], model, f"{case['id']}-{model}"))]
         if not all(relation in allowed for relation, allowed in zip(found, case["expect"], strict=True))
     }
