@@ -52,10 +52,10 @@ def test_trained_bundles_are_served_beside_the_shipped_one(models):
         assert ask("granular", "own", BANK)["model"]["version"] == load_bundle(models / "own").version
         assert ask("abstract", "own", BANK)["topics"]["a"].keys() == topics
         unsure = {"a": FERRY, "b": BANK, "model": "own", "method": "fast", "explain": True}
-        unsure["threshold"] = httpx.post(f"{server.url}/similarity/granular", json=unsure).json()[
-            "probability"
-        ]
         reply = httpx.post(f"{server.url}/similarity/granular", json=unsure).json()
+        if reply["scores"]["embedding"] is None:  # `fast` is never sure at its own probability
+            unsure["threshold"] = reply["probability"]
+            reply = httpx.post(f"{server.url}/similarity/granular", json=unsure).json()
         assert "topic_agreement" in reply["evidence"]["contributions"]
         assert ask("abstract", "events", BANK)["code"] == "task_not_trained"
 

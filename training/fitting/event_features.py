@@ -39,3 +39,9 @@ LEXICAL_FEATURES: Directions = {
     name: sign for group in FEATURE_GROUPS.values() for name, sign in group.items()
 }
 EMBEDDING_FEATURES: Directions = {"embedding_cosine": 1, "interpolated": 1, "formula": -1}
+# For small data, in which the rest are learned by chance.
+FEW_FEATURES = _raising("""
+    tfidf_cosine rare_cosine common_cosine lead_cosine lead_most_found head_most_found alias_cosine
+    rare_name_shared rare_pair_cosine head_name_conflict template_names template_numbers other_serial
+    other_direction
+""").keys()

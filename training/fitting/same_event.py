@@ -8,7 +8,7 @@ from app.scoring.analysis import WIDEST_WINDOW
 from app.scoring.bundle import TaskModel
 from training.data.dataset import Document
 from training.fitting.classifiers import choose_weight, fit_classifier
-from training.fitting.event_features import EMBEDDING_FEATURES, FEATURE_GROUPS, LEXICAL_FEATURES
+from training.fitting.event_features import EMBEDDING_FEATURES, FEW_FEATURES, LEXICAL_FEATURES
 from training.fitting.event_rules import fit_cascade, fit_copy_rule, fit_gap_rule
 from training.fitting.event_samples import explicable, made_up_samples, real_samples, untuned
 from training.fitting.paper import fit_paper
@@ -20,7 +20,7 @@ from training.fitting.workbench import Sample, Workbench, pooled
 
 _TOKEN_BUDGETS = (32, 48, 64, 128)
 _BUDGET_TOLERANCE = 0.003  # of average precision, which a window half as costly may give up
-_FEWEST_POSITIVES_FOR_LENGTH = 300  # with fewer, a few long pairs teach that long means alike
+_FEW_POSITIVES = 300
 _MOST_PAIRS = 50_000  # of one data set
 
 
@@ -34,8 +34,8 @@ def fit_same_event(bench: Workbench, tuned: Sequence[Document] = ()) -> TaskMode
     valid, valid_short = real_samples(bench, bench.pairs("valid"), train_pairs.keys())
     all_valid, made_up = valid + valid_short, made_up_samples(bench, train_pairs)
     real, invented, lexical = whole + short, list(made_up.values()), LEXICAL_FEATURES
-    if sum(each.labels.sum() for each in whole) < _FEWEST_POSITIVES_FOR_LENGTH:
-        lexical = {name: sign for name, sign in lexical.items() if name not in FEATURE_GROUPS["length"]}
+    if sum(each.labels.sum() for each in whole) < _FEW_POSITIVES:
+        lexical = {name: sign for name, sign in lexical.items() if name in FEW_FEATURES}
     if bench.analyser.lexicon.pipeline.language_of:
         real += as_if_translated(real, bench.seed)
         invented += as_if_translated(invented, bench.seed)
