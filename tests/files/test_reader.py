@@ -143,7 +143,7 @@ def test_a_merged_cell_belongs_to_each_of_its_rows(tmp_path):
         ('[\n{"text": "a"},\n{"text": }\n]', "line 3: not valid JSON"),
         ("[" * 100_000, "nested too deeply"),
         ("<html><body>Not found</body></html>", "not an RSS or Atom feed"),
-        (gzip.compress(b"text\na\n")[:-6], "incomplete gzip"),
+        (gzip.compress(b"text\na\n", mtime=0)[:-6], "incomplete gzip"),
         (b"PK\x03\x04 not a workbook", "not a readable xlsx"),
         (b"\xd0\xcf\x11\xe0 old", "old or password-protected"),
         (b"\xef\xbb\xbftext\ncaf\xe9\n", "line 2: the text is not UTF-8"),
