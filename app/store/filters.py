@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, and_, exists, select, true
+from sqlalchemy import ColumnElement, Connection, and_, exists, func, select, true
 
 from app.records.addresses import address_of
 from app.store.ledger import PRESENT_RELATION
@@ -45,9 +45,16 @@ class Filter:
     def articles(self, connection: Connection, collection: int) -> ColumnElement[bool]:
         """A condition on the articles' table, for a walk in order of arrival."""
         chosen = self._chosen(connection, collection)
-        if (self.has_range or self.url) and (keys := _few(connection, articles.c.key, chosen)) is not None:
+        if self.url and (keys := _few(connection, articles.c.key, chosen)) is not None:
             return articles.c.key.in_(keys)
-        return chosen
+        if not self.has_range:
+            return chosen
+        # The index of times tells where the walk can start and stop. Adding 0 makes the database use it.
+        ends = select(func.min(articles.c.key + 0), func.max(articles.c.key + 0))
+        first, last = connection.execute(
+            ends.where(articles.c.collection == collection, self.in_range())
+        ).one()
+        return chosen & articles.c.key.between(first or 0, last or 0)
 
     def stories(self, connection: Connection, collection: int) -> tuple[ColumnElement[bool], bool]:
         """A condition on the stories' table: one member has all that is asked. And whether it names them."""

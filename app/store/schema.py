@@ -20,12 +20,14 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    text,
 )
 
 REVISION = "0002"
 VERSION_TABLE = "samestory_schema"
 AnyRow = Row[*tuple[Any, ...]]
 metadata = MetaData()
+_IS_COPY = text("copy_of IS NOT NULL")
 _KEY = BigInteger().with_variant(Integer, "sqlite")  # only INTEGER counts up by itself in SQLite
 
 
@@ -141,7 +143,8 @@ articles = Table(
     Index("samestory_articles_source", "collection", "source_key", "key"),
     Index("samestory_articles_language", "collection", "language", "key"),
     Index("samestory_articles_generation", "collection", "generation", "key"),
-    Index("samestory_articles_copies", "copy_of"),
+    # Partial, or SQLite would look for one story's originals among all articles without a cover.
+    Index("samestory_articles_copies", "copy_of", sqlite_where=_IS_COPY, postgresql_where=_IS_COPY),
     Index("samestory_articles_story_order", "story", "key"),
     Index("samestory_articles_story_time", "story", "starts"),
     sqlite_autoincrement=True,

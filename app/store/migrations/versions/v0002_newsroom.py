@@ -93,7 +93,8 @@ def _widen_articles() -> None:
     op.create_index(f"{name}_source", name, ["collection", "source_key", "key"])
     op.create_index(f"{name}_language", name, ["collection", "language", "key"])
     op.create_index(f"{name}_generation", name, ["collection", "generation", "key"])
-    op.create_index(f"{name}_copies", name, ["copy_of"])
+    is_copy = sa.text("copy_of IS NOT NULL")
+    op.create_index(f"{name}_copies", name, ["copy_of"], sqlite_where=is_copy, postgresql_where=is_copy)
 
 
 def _create_log() -> None:
