@@ -15,10 +15,10 @@ from app.work import checkpoint
 
 _SAMPLE_BYTES = 8 * MEBIBYTE
 _PIECE_CHARS = MEBIBYTE
-# No Greek or second Latin code page: the detector would take the é of a lone "Café" for one of those.
+# One single-byte code page only: the detector would take the é of a lone "Café" for Greek or Cyrillic.
 _ENCODINGS = (
     "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be",
-    "cp1252", "cp1251", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5hkscs",
+    "cp1252", "cp932", "cp949", "gb18030", "big5hkscs",
 )  # fmt: skip
 # Windows reads every byte as a character, and Python's own cp1252 refuses five.
 _CODECS = {"cp1252": "sloppy-windows-1252"}

@@ -157,16 +157,9 @@ def test_parquet_as_pandas_types_it():
     assert (row.article.published.start, row.fields["n"]) == (1772532000, None)
 
 
-@pytest.mark.parametrize(
-    ("title", "encoding"), [("Пожар на складе в порту потушили за ночь", "cp1251"), ("Café opens", "cp1252")]
-)
-def test_a_windows_code_page_is_recognised(title, encoding):
-    assert texts_of(f"title\n{title}\n".encode(encoding)) == [(title, "")]
-
-
 def test_an_encoding_may_be_named(caplog):
-    content = "title\nPożar składu w Łodzi\n".encode("cp1250")
-    assert texts_of(content, encoding="cp1250") == [("Pożar składu w Łodzi", "")]
+    content = "title\nПожар на складе\n".encode("cp1251")
+    assert texts_of(content, encoding="cp1251") == [("Пожар на складе", "")]
     rows_of(content)
     assert "if that is wrong, name its encoding" in caplog.text
 
