@@ -57,7 +57,7 @@ def test_a_port_in_use_is_one_line():
 @pytest.mark.parametrize(
     ("env", "cause"),
     [
-        ({"HF_HUB_CACHE": "{}/empty", "HF_HUB_OFFLINE": "1"}, "start once with access to huggingface.co"),
+        ({"HF_HUB_CACHE": "{}/empty", "HF_HUB_OFFLINE": "1"}, "run `samestory download`"),
         ({"SAMESTORY_MODELS": "{}", "SAMESTORY_WORKERS": "2"}, "is damaged"),
         ({"SAMESTORY_MAX_PAIRS": "many"}, "SAMESTORY_MAX_PAIRS"),
     ],

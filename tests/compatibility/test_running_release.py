@@ -9,7 +9,7 @@ from tests.calls import WIRE, add, refusal
 from tests.compatibility.newsroom import read_collections
 from tests.compatibility.processes import samestory_in, unpack
 from tests.news import FERRY, FERRY_RETOLD, STRIKE
-from tests.servers import running_server
+from tests.servers import running_server, wait_for
 
 
 @pytest.fixture(scope="session")
@@ -27,6 +27,8 @@ def test_its_writes_fail_cleanly_and_store_nothing(released_command, database_ur
     ):
         ferry, strike = add(old, FERRY, STRIKE)
         new = make_client(database=database_url)
+        version = new.app.state.service.engine.bundle().version
+        wait_for(lambda: new.get(WIRE).json()["model_version"] == version)  # taken over in the background
         before = read_collections(new)
         assert [each["story"] for each in before["wire"]["articles"]] == [ferry["story"], strike["story"]]
         for reply in (

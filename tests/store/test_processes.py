@@ -46,7 +46,7 @@ def test_sigkill_loses_no_acknowledged_article(database_url, make_client, store)
     assert client.get(WIRE).json()["stories"] == len({each["story"] for each in stored})
     with store.database.reading() as connection:
         terms = connection.scalars(select(func.count(postings.c.term)).group_by(postings.c.article)).all()
-    assert terms == [30] * len(stored)
+    assert terms == [31] * len(stored)  # its words, and the key by which a reprint finds it
     Mirror().assert_follows(client)
     resent = add(client, *articles[: len(stored) + 1])
     assert [each["status"] for each in resent] == ["unchanged"] * len(stored) + ["created"]
@@ -78,7 +78,10 @@ def test_a_url_is_decoded_once_as_an_id(server):
 
 
 def test_two_replicas_put_simultaneous_copies_in_one_story(postgres_url):
-    events, together = [reprints(article, 2) for article in unrelated(20)], Barrier(2, timeout=120)
+    events, together = (
+        [reprints(each | {"text": f"{each['text']}."}, 2) for each in unrelated(20)],
+        Barrier(2, timeout=120),
+    )
 
     def replica(number):
         with ExitStack() as stack:
