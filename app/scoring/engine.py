@@ -116,10 +116,6 @@ class Engine:
         return Scorer(bundle, embedders, self._cache)
 
 
-def load_bundles(models: Path | None) -> list[Bundle]:
-    return [load_bundle(folder) for folder in Catalogue.of(models).required.values()]
-
-
 def _warm_up(scorer: Scorer) -> None:
     for task, model in scorer.bundle.tasks.items():
         questions = [Question(task, "hybrid"), Question(task, "paper")]

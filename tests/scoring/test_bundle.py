@@ -5,12 +5,16 @@ import pytest
 
 from app.errors import SetupError
 from app.scoring.bundle import find_bundle, load_bundle
-from app.scoring.engine import load_bundles
+from app.scoring.catalogue import Catalogue
 
 
 @pytest.fixture
 def folder(tmp_path):
     return shutil.copytree(find_bundle("news"), tmp_path / "own")
+
+
+def load_bundles(models):
+    return [load_bundle(folder) for folder in Catalogue.of(models).required.values()]
 
 
 def edit_manifest(folder, **changes):
