@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AwareDatetime, BaseModel, Field
 from sqlalchemy import Connection, func, select
 
+from app.scoring.manifest import Share
 from app.store import views
 from app.store.collection import SETTINGS, Collection, RetentionStart
 from app.store.corrections import CORRECTION_ID, CorrectionKind, correction_view
@@ -23,7 +24,6 @@ COLUMNS = (
 Storable = Annotated[str, Field(max_length=2048, pattern=r"^[^\x00]*$")]
 Standing = Literal["adrift", "kept"] | None
 Hex = Annotated[str, Field(pattern="^([0-9a-f]{2})*$")]
-Share = Annotated[float, Field(ge=0, le=1)]
 Span = Annotated[float, Field(gt=0, le=10_000_000)]
 _ROWS_AT_ONCE = 500
 

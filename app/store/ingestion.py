@@ -10,6 +10,7 @@ from sqlalchemy import insert
 from app.errors import InputError
 from app.store import membership
 from app.store.arrivals import Arrival
+from app.store.collection import NAME_PATTERN
 from app.store.healing import merge_around
 from app.store.ledger import Ledger
 from app.store.marks import Marks
@@ -23,7 +24,6 @@ from app.stories.judge import Judge, Relation
 from app.text.content import content_of
 
 _INSERT = insert(articles).returning(articles.c.key)
-_USABLE_STORY_ID = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}")
 _COVERS_TRIED = 16
 
 
@@ -128,4 +128,4 @@ def story_named_in(record: object) -> str | None:
         raise InputError("invalid_story", "`story` must be a string or an integer")
     if value is None or not (name := str(value).strip()):
         return None
-    return name if _USABLE_STORY_ID.fullmatch(name) else hashlib.sha256(ascii(name).encode()).hexdigest()[:32]
+    return name if re.fullmatch(NAME_PATTERN, name) else hashlib.sha256(ascii(name).encode()).hexdigest()[:32]

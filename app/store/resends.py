@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import exists, select, update
+from sqlalchemy import ColumnElement, exists, select, update
 
 from app.errors import InputError
 from app.records.addresses import host_of
@@ -48,7 +48,7 @@ class Resend:
         is_late = updated and stored.updated is not None and updated.end < stored.updated
         status: Status = "unchanged" if not is_edit else "stale" if is_late else "updated"
         if not is_late:
-            self._revise()
+            self._revise(is_edit)
         if status != "stale":
             self._match_again(is_edit)
         [row] = article_rows(connection, [stored.key])
@@ -56,20 +56,19 @@ class Resend:
         answer = (row.story_id, row.present_relation, row.cover_id, row.match, row.probability)
         return Placement(stored.id, status, *answer, arrival.reading.warnings + warnings)
 
-    def _revise(self) -> None:
+    def _revise(self, is_edit: bool) -> None:
         stored, arrival, ledger = self._stored, self._arrival, self._ledger
         columns = field_columns(arrival)
         columns["updated"] = max(
             (x for x in (columns["updated"], stored.updated) if x is not None), default=None
         )
-        has_new_words = arrival.digest != stored.digest
-        if has_new_words or arrival.article.published != published_of(stored):
+        if is_edit or arrival.article.published != published_of(stored):
             columns |= content_columns(ledger, arrival, stored.arrived)
             remove_postings(ledger.connection, [stored.key])
             index_article(ledger, stored.key, arrival, columns["starts"])
         if self._save(columns):
             ledger.changed([stored.key], stored.story)
-        if has_new_words:
+        if is_edit:
             Marks(ledger).after_change([stored.key], stored.story)
 
     def _match_again(self, is_edit: bool) -> None:
@@ -105,18 +104,20 @@ class Resend:
             for each in links
         ):
             return True
-        others = exists().where(articles.c.story == stored.story, articles.c.key != stored.key)
-        if not self._ledger.connection.scalar(select(others)):
+        if not self._has_fellow():
             return True
         # An editor or an address put it there without a link, so only a change of event speaks against that.
         had_no_link = stored.manual or stored.standing == "kept" or self._shares_its_address()
         return had_no_link and stored.standing != "adrift" and self._is_same_event()
 
     def _shares_its_address(self) -> bool:
+        address = self._stored.address
+        return address is not None and self._has_fellow(articles.c.address == address)
+
+    def _has_fellow(self, *conditions: ColumnElement[bool]) -> bool:
         stored = self._stored
-        others = exists().where(articles.c.story == stored.story, articles.c.key != stored.key)
-        query = select(others.where(articles.c.address == stored.address))
-        return stored.address is not None and bool(self._ledger.connection.scalar(query))
+        others = exists().where(articles.c.story == stored.story, articles.c.key != stored.key, *conditions)
+        return bool(self._ledger.connection.scalar(select(others)))
 
     def _is_another_feeds(self) -> bool:
         article = self._sent.article

@@ -8,10 +8,11 @@ from pydantic import AwareDatetime, BaseModel, Json, ValidationError
 from sqlalchemy import insert, select, update
 
 from app.errors import InputError
+from app.scoring.manifest import Share
 from app.store import membership
 from app.store.arrivals import Arrival
 from app.store.collection import insert_new
-from app.store.exporting import ExportedCorrection, Share, Storable, Stored
+from app.store.exporting import ExportedCorrection, Storable, Stored
 from app.store.ingestion import Ingestion
 from app.store.ledger import Ledger
 from app.store.marks import Marks
