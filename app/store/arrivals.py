@@ -1,5 +1,6 @@
 """An article made ready for a collection. This is the slow part, so it is done before taking any lock."""
 
+import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -53,6 +54,11 @@ class Arrival:
     @cached_property
     def language(self) -> str | None:
         return self.article.language or language_of(self.content.whole)
+
+    def made_up_id(self) -> str:
+        """For a record without one. It is the same when the record comes again."""
+        origin = ascii((self.article.source, self.article.published))
+        return hashlib.sha256(self.digest + origin.encode()).hexdigest()[:24]
 
     def span(self, now: float) -> Published:
         return self.article.published or Published(now, now)

@@ -15,7 +15,8 @@ from app.store.collection import Collection
 from app.store.paging import checked_cursor
 from app.store.schema import AnyRow, changes, collections
 
-CHANGE_CURSOR_PATTERN = "^([0-9]{1,18}-[0-9]{1,18}-[0-9]{1,18})?$"
+LATEST = "latest"
+CHANGE_CURSOR_PATTERN = f"^([0-9]{{1,18}}-[0-9]{{1,18}}-[0-9]{{1,18}}|{LATEST})?$"
 _HISTORY_SHARE = 0.25
 _CLOCK_SLACK = 3600  # between replicas, and between a change's time and its commit
 _PRUNED_AT_ONCE = 1000
@@ -65,6 +66,8 @@ def cursor_in(collection: Collection, text: str, now: float) -> Cursor:
     """Raises unless the log still has all that a reader at that cursor needs."""
     if not checked_cursor(text, CHANGE_CURSOR_PATTERN):
         return Cursor(collection.key, 0, int(_history_start(collection, now)))
+    if text == LATEST:
+        return Cursor(collection.key, collection.last_change, int(now))
     cursor = Cursor(*map(int, text.split("-")))
     if cursor.collection != collection.key or cursor.number > collection.last_change:
         cause = "is of another collection, or of one that has since been deleted or restored from a backup"

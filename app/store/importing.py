@@ -1,6 +1,5 @@
 """Adds the rows of files to a collection as a stream. Each commit records how far the import has come."""
 
-import hashlib
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -86,8 +85,7 @@ class Import:
             arrival = Arrival.of(scorer, article, row.fields)
         if not (article.id or article.url) and not arrival.content.whole:
             content_of(article)  # raises, with the cause
-        # An archive's rows may have no ids. Made from the row, one is the same when the row comes again.
-        article_id = article.id or article.url or _made_up_id(arrival)
+        article_id = article.id or article.url or arrival.made_up_id()
         own = {column_key(name): value for name, value in row.fields.items()}
         story = story_named_in(own) if self.keep_stories else None
         if story and row.is_export:
@@ -102,10 +100,3 @@ class Import:
 
 def _is_plain(content: Content) -> bool:
     return has_words(content.whole) and not _UNSTORABLE.search(content.whole)
-
-
-def _made_up_id(arrival: Arrival) -> str:
-    article = arrival.article
-    return hashlib.sha256(arrival.digest + ascii((article.source, article.published)).encode()).hexdigest()[
-        :24
-    ]

@@ -95,7 +95,7 @@ class Store:
             return changed
 
     def add(
-        self, name: str, records: Sequence[object], keep_stories: bool = False
+        self, name: str, records: Sequence[object], keep_stories: bool = False, make_ids: bool = False
     ) -> tuple[list[Outcome], Judge]:
         """Applies the records in order. All are durable on return; after a failure, any first few may be."""
         collection = self.present_or_default(name)
@@ -106,11 +106,13 @@ class Store:
                 article = Article.from_record(record, self.max_chars)
                 if (article_id := article.id or article.url) is None:
                     content_of(article)  # having no words is the graver fault
-                    raise InputError("missing_id", "an article needs an `id`, `guid`, `url` or `link`")
+                    if not make_ids:
+                        raise InputError("missing_id", "an article needs an `id`, `guid`, `url` or `link`")
                 story = story_named_in(record) if keep_stories else None
             except InputError as error:
                 return error.with_traceback(None)
             arrival = Arrival.of(judge.scorer, article, record)
+            article_id = article_id or arrival.made_up_id()
             return partial(Ingestion.place, article_id=article_id, arrival=arrival, story=story)
 
         return list(self.ingest(collection, map(step_for, records))), judge

@@ -49,7 +49,7 @@ async def add_articles(request: Request, name: Name) -> Response:
     limit = service_of(request).settings.max_articles
 
     def work(store: Store, body: schemas.AddRequest) -> object:
-        outcomes, judge = store.add(name, body.articles, body.keep_stories)
+        outcomes, judge = store.add(name, body.articles, body.keep_stories, body.make_ids)
         results = [
             failed_article(usable_id(body.articles[position]), position, outcome)
             if isinstance(outcome, InputError)

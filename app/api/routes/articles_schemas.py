@@ -16,6 +16,7 @@ class AddRequest(RequestBody):
         description="Each needs an id, and may have an `updated` time.", examples=[EXAMPLE_ARTICLES]
     )
     keep_stories: bool = Field(False, description="Articles with the same `story` are stored as one story.")
+    make_ids: bool = Field(False, description="An article without an id or a URL gets one from its content.")
 
 
 class SearchRequest(RequestBody):

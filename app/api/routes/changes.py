@@ -14,7 +14,7 @@ from app.api.transport.exchange import respond_when_ready
 from app.api.transport.problems import problems
 from app.api.transport.service import service_of
 from app.api.transport.waiting_room import Watch
-from app.store.changes import CHANGE_CURSOR_PATTERN
+from app.store.changes import CHANGE_CURSOR_PATTERN, LATEST
 from app.store.queries import Queries
 
 router = collection_router()
@@ -35,5 +35,5 @@ async def list_changes(
     def work() -> Any:
         return access.run(lambda store: Queries(store).changes(name, cursor, limit, full))
 
-    watch = Watch(name, lambda: Queries(access.store).last_change(name), wait)
+    watch = Watch(name, lambda: Queries(access.store).last_change(name), 0 if cursor == LATEST else wait)
     return await respond_when_ready(request, work, lambda page: bool(page["items"]), watch)

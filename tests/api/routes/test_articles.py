@@ -106,3 +106,10 @@ def test_every_tools_record_is_stored_with_its_fields(client):
         [stored] = every(client, f"/collections/c{number}/articles")
         for name, expected in case["expect"].items():
             assert stored[name] == expected or expected in stored[name], (case["id"], result)
+
+
+def test_ids_are_made_on_request_and_come_again(api):
+    body = {"articles": [{"title": FERRY["title"]}, STRIKE, {"title": "?"}], "make_ids": True}
+    first, again = (api.post(f"{WIRE}/articles", json=body).json()["results"] for _ in range(2))
+    assert (again[0]["id"], again[0]["status"]) == (first[0]["id"], "unchanged")
+    assert (first[1]["id"], first[2]["error"]["code"]) == ("strike", "empty_article")

@@ -109,3 +109,11 @@ def test_a_reader_misses_nothing_among_several_writers(make_client, postgres_url
             follower.catch_up(lambda cursor: read(replicas[0], cursor, wait=0.05).json())
     follower.assert_follows(replicas[0])
     assert len(follower.articles) == 33
+
+
+def test_a_reader_can_start_from_now(api):
+    add(api, FERRY)
+    page = read(api, "latest", wait=30).json()
+    assert (page["items"], page["more"]) == ([], False)
+    add(api, FERRY_REPRINT)
+    assert [each["id"] for each in read(api, page["next_cursor"]).json()["items"]] == ["ferry-reprint"]
