@@ -1,6 +1,6 @@
 """Analyses articles through the cache, and measures pairs of them. Training and serving both use it."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,8 +9,7 @@ from app import metrics
 from app.encoding.cache import Cache
 from app.encoding.encoder import Embedder, Vectors, window
 from app.records.article import Article
-from app.records.dates import Published
-from app.scoring.analysis import Analysis, analyse
+from app.scoring.analysis import Analysis, analyse, analyse_many
 from app.scoring.features import AnalysedPair
 from app.scoring.lexicon import Lexicon
 from app.scoring.shared_text import without_shared_boilerplate
@@ -20,6 +19,7 @@ from app.text.content import Content, content_of
 from app.text.pipeline import Story
 from app.work import checkpoint
 
+_CHARS_AT_ONCE = 20_000  # a few hundred headlines, or a few articles
 _HITS = metrics.CACHE_LOOKUPS.labels("analysis", "hit")
 _MISSES = metrics.CACHE_LOOKUPS.labels("analysis", "miss")
 _ANALYSIS_SECONDS = metrics.STAGE_SECONDS.labels("analyse")
@@ -35,29 +35,37 @@ class Analyser:
 
     def analyse(self, article: Article) -> Analysis:
         """Raises InputError for an article without words."""
-        analysis = self._analysed((self.lexicon, article.digest()), lambda: content_of(article))
-        if not article.published and not article.warnings:
-            return analysis
-        return replace(
-            analysis, published=article.published, warnings=(*analysis.warnings, *article.warnings)
-        )
+        return self.analyse_articles([article])[0]
 
-    def analyse_content(self, content: Content, published: Published | None = None) -> Analysis:
-        key = (self.lexicon, "cleaned", Article.of(content.title, content.text).digest())
-        analysis = self._analysed(key, lambda: content)
-        return replace(analysis, published=published) if published else analysis
+    def analyse_articles(self, articles: Sequence[Article]) -> list[Analysis]:
+        keys = [(self.lexicon, article.digest()) for article in articles]
+        found = self._analysed(keys, lambda place: content_of(articles[place]))
+        return [
+            replace(analysis, published=article.published, warnings=analysis.warnings + article.warnings)
+            if article.published or article.warnings
+            else analysis
+            for analysis, article in zip(found, articles, strict=True)
+        ]
+
+    def analyse_contents(self, contents: Sequence[Content]) -> list[Analysis]:
+        keys = [(self.lexicon, "cleaned", Article.of(each.title, each.text).digest()) for each in contents]
+        return self._analysed(keys, contents.__getitem__)
 
     def trimmed(self, pairs: Sequence[AnalysedPair]) -> list[AnalysedPair]:
         """The pairs, with any boilerplate that both sides carry taken out."""
         return [
             (self._retold(a, stories[0]), self._retold(b, stories[1]))
-            if (stories := without_shared_boilerplate(a, b, self.lexicon))
+            if a.sentence_keys and (stories := without_shared_boilerplate(a, b, self.lexicon))
             else (a, b)
             for a, b in pairs
         ]
 
     def embeddings(self, analyses: Sequence[Analysis], max_tokens: int) -> Vectors:
-        return self._embed([analysis.opening for analysis in analyses], max_tokens)
+        unknown = [analysis.opening for analysis in analyses if analysis.vector is None]
+        if len(unknown) == len(analyses):
+            return self._embed(unknown, max_tokens)
+        made = iter(self._embed(unknown, max_tokens) if unknown else ())
+        return np.array([next(made) if each.vector is None else each.vector for each in analyses], np.float32)
 
     def embedding_cosines(self, pairs: Sequence[AnalysedPair], max_tokens: int) -> Floats:
         return pair_cosines(self.embeddings([side for pair in pairs for side in pair], max_tokens))
@@ -70,15 +78,18 @@ class Analyser:
         embeddings = self._embed([window(text, max_tokens) for text in texts], max_tokens)
         return np.minimum(np.array(tfidf, dtype=np.float32), 1), pair_cosines(embeddings)
 
-    def _analysed(self, key: Hashable, content: Callable[[], Content]) -> Analysis:
-        analysis: Analysis | None = self._cache.get(key)
-        (_HITS if analysis else _MISSES).inc()
-        if analysis is None:
-            checkpoint()
+    def _analysed(self, keys: Sequence[Hashable], content_at: Callable[[int], Content]) -> list[Analysis]:
+        found: dict[Hashable, Analysis] = {key: self._cache.get(key) for key in keys}
+        missing = {key: place for place, key in enumerate(keys) if not found[key]}
+        _HITS.inc(len(keys) - len(missing))
+        _MISSES.inc(len(missing))
+        for part in _in_parts(missing, content_at):
             with _ANALYSIS_SECONDS.time():
-                analysis = analyse(content(), self.lexicon)
-            self._cache.put(key, analysis, analysis.nbytes)
-        return analysis
+                analyses = analyse_many(list(part.values()), self.lexicon)
+            for key, analysis in zip(part, analyses, strict=True):
+                found[key] = analysis
+                self._cache.put(key, analysis, analysis.nbytes)
+        return [found[key] for key in keys]
 
     def _embed(self, texts: Sequence[str], max_tokens: int) -> Vectors:
         with _EMBEDDING_SECONDS.time():
@@ -101,6 +112,22 @@ class Analyser:
             trimmed = analyse(analysis.content, self.lexicon, story)
             self._cache.put(key, trimmed, trimmed.nbytes)
         return replace(trimmed, content=analysis.content, published=analysis.published)
+
+
+def _in_parts(
+    places: dict[Hashable, int], content_at: Callable[[int], Content]
+) -> Iterator[dict[Hashable, Content]]:
+    part: dict[Hashable, Content] = {}
+    size = 0
+    for key, place in places.items():
+        checkpoint()
+        part[key] = content = content_at(place)
+        size += len(content.title) + len(content.text)
+        if size >= _CHARS_AT_ONCE:
+            yield part
+            part, size = {}, 0
+    if part:
+        yield part
 
 
 def pair_cosines(vectors: Vectors) -> Floats:

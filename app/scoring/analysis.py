@@ -2,17 +2,19 @@
 
 import sys
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal, NamedTuple
 
-from numpy.typing import NDArray
-
-from app.encoding.encoder import window
+from app.encoding.encoder import Vectors, window
 from app.records.dates import Published
 from app.records.warnings import RECORD_WARNINGS, RecordWarning
-from app.scoring.cues import cue_table
+from app.scoring.cues import cue_tables
 from app.scoring.lexicon import Lexicon
-from app.scoring.terms import Table, tables_of
+from app.scoring.phrases import phrase_tables
+from app.scoring.tables import Table
+from app.scoring.terms import Terms
+from app.scoring.texts import Texts
 from app.text.content import Content
 from app.text.pipeline import Kind, Language, Story
 
@@ -22,7 +24,8 @@ WIDEST_WINDOW = 128  # tokens; no hybrid model reads more
 _SHORT_TEXT_TERMS = 12
 _TERMS_TO_JUDGE_LANGUAGE = 60
 _SHORTEST_TRACKED_SENTENCE = 25  # characters
-_FIXED_BYTES = 1500
+_FIXED_BYTES = 700
+_NO_KEYS: frozenset[int] = frozenset()
 
 WarningCode = Literal[
     "truncated",
@@ -64,6 +67,7 @@ class Analysis:
     published: Published | None = None
     cues: Table | None = None  # these two only if the pipeline gives them
     language: Language | None = None
+    vector: Vectors | None = None  # its same-event embedding, where the caller has kept that
 
     @property
     def is_generic(self) -> bool:
@@ -80,38 +84,70 @@ class Analysis:
 
 def analyse(content: Content, lexicon: Lexicon, story: Story | None = None) -> Analysis:
     """`story` replaces the content's own, for a pair that has had its shared boilerplate removed."""
-    read = Content(content.title[:READ_TITLE_CHARS], content.text[:READ_CHARS])
+    return analyse_many([content], lexicon, [story] if story else None)[0]
+
+
+def analyse_many(
+    contents: Sequence[Content], lexicon: Lexicon, stories: Sequence[Story] | None = None
+) -> list[Analysis]:
+    """Of one content or more. None depends on the others."""
     pipeline = lexicon.pipeline
-    story = story or pipeline.story_of(read)
-    whole = story.whole
-    tokens, title_tokens = lexicon.look_up(pipeline.tokens_of(whole)), len(pipeline.tokens_of(story.title))
-    terms, phrases = tables_of(tokens, title_tokens)
-    language = pipeline.language_of(whole) if pipeline.language_of else None
-    length = int((tokens["kind"] >= int(Kind.WORD)).sum())
-    return Analysis(
-        content=read,
-        opening=window(whole, WIDEST_WINDOW),
-        terms=terms,
-        phrases=phrases,
-        sentence_keys=frozenset(
-            [
-                zlib.crc32(each.lower().encode())
-                for each in story.sentences
-                if len(each) >= _SHORTEST_TRACKED_SENTENCE
-            ]
-        ),
-        length=length,
-        warnings=_warnings(story, tokens, length, truncated=read != content, reads_english_only=not language),
-        cues=cue_table(tokens, title_tokens, terms) if pipeline.cue_of else None,
-        language=language,
-    )
+    read = list(map(_part_read, contents))
+    stories = stories or list(map(pipeline.story_of, read))
+    wholes = [story.whole for story in stories]
+    tokens = [lexicon.look_up(pipeline.tokens_of(whole)) for whole in wholes]
+    title_tokens = [
+        len(own if whole == story.title else pipeline.tokens_of(story.title))
+        for story, whole, own in zip(stories, wholes, tokens, strict=True)
+    ]
+    texts = Texts.of(tokens, title_tokens)
+    terms = Terms.of(texts)
+    phrases, cues = phrase_tables(texts, terms), cue_tables(texts, terms) if pipeline.cue_of else None
+    counts = _counts(texts)
+    return [
+        Analysis(
+            content=read[at],
+            opening=window(wholes[at], WIDEST_WINDOW),
+            terms=terms.tables[at],
+            phrases=phrases[at],
+            sentence_keys=_sentence_keys(story),
+            length=counts[at].terms,
+            warnings=_warnings(story, counts[at], read[at] is not contents[at], not pipeline.language_of),
+            cues=cues[at] if cues else None,
+            language=pipeline.language_of(wholes[at]) if pipeline.language_of else None,
+        )
+        for at, story in enumerate(stories)
+    ]
+
+
+class _Counts(NamedTuple):
+    terms: int
+    stop_words: int
+    foreign_words: int
+    particular_words: int
+
+
+def _counts(texts: Texts) -> list[_Counts]:
+    kind, foreign, generic = (texts.tokens[field] for field in ("kind", "foreign", "generic"))
+    counted = (kind >= int(Kind.WORD), kind == int(Kind.STOP), foreign, (kind == int(Kind.WORD)) & ~generic)
+    return list(map(_Counts, *(texts.count(each).tolist() for each in counted)))
+
+
+def _part_read(content: Content) -> Content:
+    if len(content.title) <= READ_TITLE_CHARS and len(content.text) <= READ_CHARS:
+        return content
+    return Content(content.title[:READ_TITLE_CHARS], content.text[:READ_CHARS])
+
+
+def _sentence_keys(story: Story) -> frozenset[int]:
+    long_enough = [each for each in story.sentences if len(each) >= _SHORTEST_TRACKED_SENTENCE]
+    return frozenset([zlib.crc32(each.lower().encode()) for each in long_enough]) or _NO_KEYS
 
 
 def _warnings(
-    story: Story, tokens: NDArray[Any], length: int, truncated: bool, reads_english_only: bool
+    story: Story, counts: _Counts, truncated: bool, reads_english_only: bool
 ) -> tuple[WarningCode, ...]:
-    kind = tokens["kind"]
-    stop_words, foreign_words = int((kind == int(Kind.STOP)).sum()), int(tokens["foreign"].sum())
+    length, stop_words, foreign_words, particular_words = counts
     found: dict[WarningCode, bool] = {
         "truncated": truncated,
         "title_only": not story.sentences,
@@ -122,7 +158,6 @@ def _warnings(
             or foreign_words * 2 > length > 0
             or (length >= _TERMS_TO_JUDGE_LANGUAGE and stop_words < length / 8)
         ),
-        "only_boilerplate": story.only_boilerplate
-        or (length < _SHORT_TEXT_TERMS and bool(tokens["generic"][kind == int(Kind.WORD)].all())),
+        "only_boilerplate": story.only_boilerplate or (length < _SHORT_TEXT_TERMS and not particular_words),
     }
-    return tuple(code for code, applies in found.items() if applies)
+    return tuple([code for code, applies in found.items() if applies])

@@ -5,14 +5,16 @@ from typing import cast
 
 import numpy as np
 
-from app.scoring.analysis import Analysis
+from app.scoring.block import AnalysedPair, Block
 from app.scoring.cues import CueColumn
 from app.scoring.kinds import kind_features
-from app.scoring.terms import Floats, Phrase, Table, Term
+from app.scoring.phrases import Phrase
+from app.scoring.tables import Floats, Places, Table, overlaps, totals_of
+from app.scoring.terms import Term
+
+__all__ = ["AnalysedPair", "Features"]
 
 Features = dict[str, Floats]
-AnalysedPair = tuple[Analysis, Analysis]
-_Tables = Sequence[tuple[Table, Table]]
 
 _FAINTEST_FORMULA = 0.15
 _LEAST_OWN_WEIGHT = 0.5  # one word that is not common
@@ -30,18 +32,19 @@ _PHRASE_NAMES = _names(Phrase, _PHRASE_MEASURES)
 _CUE_NAMES = _names(CueColumn, _TERM_MEASURES)
 
 
-def lexical_features(pairs: Sequence[AnalysedPair], wanted: Collection[str] | None = None) -> Features:
+def lexical_features(
+    pairs: Block | Sequence[AnalysedPair], wanted: Collection[str] | None = None
+) -> Features:
     """NaN means that a side has no terms of that kind: having none is not disagreeing.
 
     Only the tables that the `wanted` features need are compared; without it, all that the pipeline has.
     """
-    # One fixed order, so that swapping the sides cannot even change a rounding.
-    pairs = [(a, b) if (a.length, a.opening) <= (b.length, b.opening) else (b, a) for a, b in pairs]
-    features = kind_features(pairs)
+    block = (pairs if isinstance(pairs, Block) else Block.of(pairs)).shorter_first()
+    features = kind_features(block)
     with np.errstate(invalid="ignore", divide="ignore"):
         for names, measure in _GROUPS:
             if wanted is None or not names.isdisjoint(wanted):
-                features |= measure(pairs)
+                features |= measure(block)
     return features
 
 
@@ -60,20 +63,24 @@ def hybrid_features(lexical: Features, embedding: Floats, weight: float) -> Feat
     return features
 
 
-def select_rows(features: Features, rows: Sequence[int]) -> Features:
-    return {name: values[rows] for name, values in features.items()}
+def select_rows(features: Features, rows: Sequence[int] | Places) -> Features:
+    places = np.asarray(rows, np.intp)
+    return {name: values[places] for name, values in features.items()}
 
 
-def _term_features(pairs: Sequence[AnalysedPair]) -> Features:
-    features = dict(zip(_TERM_NAMES, _weighted_measures([(a.terms, b.terms) for a, b in pairs]), strict=True))
+def _term_features(block: Block) -> Features:
+    measures = _weighted_measures([each.terms for each in block.analyses], block)
+    features = dict(zip(_TERM_NAMES, measures, strict=True))
     features["tfidf_cosine"] = np.fmin(np.fmax(features["tfidf_cosine"], 0), 1)
     return features
 
 
-def _phrase_features(pairs: Sequence[AnalysedPair]) -> Features:
-    dots, _, squares = _overlaps([(a.phrases, b.phrases) for a, b in pairs])
-    shared = dots.diagonal(axis1=1, axis2=2)
-    measures = (shared / np.sqrt(squares.prod(axis=1)), shared / squares.min(axis=1), shared)
+def _phrase_features(block: Block) -> Features:
+    tables = [each.phrases for each in block.analyses]
+    shared = overlaps(tables, block.left, block.right).diagonal(axis1=1, axis2=2)
+    squares = totals_of(tables)[:, 1]
+    ours, theirs = squares.take(block.left, axis=0), squares.take(block.right, axis=0)
+    measures = (shared / np.sqrt(ours * theirs), shared / np.minimum(ours, theirs), shared)
     features = dict(zip(_PHRASE_NAMES, np.concatenate(measures, axis=1).T, strict=True))
     same_wording = np.fmax(features["pair_containment"], 0)
     for detail in ("name", "number"):
@@ -85,10 +92,10 @@ def _phrase_features(pairs: Sequence[AnalysedPair]) -> Features:
     return features
 
 
-def _cue_features(pairs: Sequence[AnalysedPair]) -> Features:
-    if pairs[0][0].cues is None:
+def _cue_features(block: Block) -> Features:
+    if block.analyses[0].cues is None:
         return {}
-    measures = _weighted_measures(cast(_Tables, [(a.cues, b.cues) for a, b in pairs]))
+    measures = _weighted_measures(cast(list[Table], [each.cues for each in block.analyses]), block)
     features = dict(zip(_CUE_NAMES, measures, strict=True))
     slots, agreeing = features["serial_slot_shared"], features["filled_serial_slot_shared"]
     return {name: values for name, values in features.items() if "alias" in name} | {
@@ -97,29 +104,26 @@ def _cue_features(pairs: Sequence[AnalysedPair]) -> Features:
     }
 
 
-def _overlaps(pairs: _Tables) -> tuple[Floats, Floats, Floats]:
-    """By pair: all column dot products; each side's column sums; each side's sums of squares."""
-    totals = np.array([(a.totals, b.totals) for a, b in pairs])
-    return np.array([a.overlap(b) for a, b in pairs]), totals[:, :, 0], totals[:, :, 1]
-
-
-def _weighted_measures(pairs: _Tables) -> Floats:
+def _weighted_measures(tables: Sequence[Table], block: Block) -> Floats:
     """A row for each of _TERM_MEASURES and each column, of tables whose first column is presence."""
-    dots, sums, squares = _overlaps(pairs)
+    dots, totals = overlaps(tables, block.left, block.right), totals_of(tables)
+    (our_sums, our_squares), (their_sums, their_squares) = (
+        totals.take(side, axis=0).transpose(1, 0, 2) for side in (block.left, block.right)
+    )
     # A side's weight is found when the term is anywhere in the other article, whatever its case or place.
-    found = np.stack((dots[:, :, 0], dots[:, 0, :]), axis=1)
-    shares = found / sums
+    ours, theirs = dots[:, :, 0], dots[:, 0, :]
+    shares = ours / our_sums, theirs / their_sums
     measures = (
-        dots.diagonal(axis1=1, axis2=2) / np.sqrt(squares.prod(axis=1)),
-        shares.min(axis=1),
-        shares.max(axis=1),
-        found.min(axis=1),
-        np.maximum((sums - found).min(axis=1), 0),  # both sides have some that the other lacks
+        dots.diagonal(axis1=1, axis2=2) / np.sqrt(our_squares * their_squares),
+        np.minimum(*shares),
+        np.maximum(*shares),
+        np.minimum(ours, theirs),
+        np.maximum(np.minimum(our_sums - ours, their_sums - theirs), 0),  # each has some that the other lacks
     )
     return np.concatenate(measures, axis=1).T
 
 
-_GROUPS: list[tuple[frozenset[str], Callable[[Sequence[AnalysedPair]], Features]]] = [
+_GROUPS: list[tuple[frozenset[str], Callable[[Block], Features]]] = [
     (frozenset(_TERM_NAMES), _term_features),
     (frozenset((*_PHRASE_NAMES, *_SWAPS)), _phrase_features),
     (

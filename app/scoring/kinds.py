@@ -1,10 +1,9 @@
 """What kind of pair it is, by length and language. Each kind scores on a scale of its own."""
 
-from collections.abc import Sequence
-
 import numpy as np
+from numpy.typing import NDArray
 
-from app.scoring.analysis import Analysis
+from app.scoring.block import Block
 from app.scoring.terms import Floats
 from app.text.pipeline import Language
 
@@ -13,12 +12,11 @@ LANGUAGE_KINDS = ("other_language_short", "other_language_long", "crosses_langua
 _HEADLINE_TERMS, _TEASER_TERMS = 16, 60  # a side with fewer is about as short as one
 
 
-def kind_features(pairs: Sequence[tuple[Analysis, Analysis]]) -> dict[str, Floats]:
+def kind_features(block: Block) -> dict[str, Floats]:
     """Of pairs that have the shorter side first. Only a pair across languages can be of two kinds."""
-    shorter, longer = np.array([(a.length, b.length) for a, b in pairs], dtype=np.float32).T
-    languages = [(a.language, b.language) for a, b in pairs]
-    flags = {each: _language_flags(*each) for each in set(languages)}
-    crosses, may_cross, is_other = np.array([*map(flags.__getitem__, languages)]).T
+    lengths = np.array([each.length for each in block.analyses], dtype=np.float32)
+    shorter, longer = lengths[block.left], lengths[block.right]
+    crosses, may_cross, is_other = _languages(block).T
     has_headline, is_short = shorter < _HEADLINE_TERMS, shorter < _TEASER_TERMS
     kinds = {
         "teaser": is_short & ~has_headline & ~is_other,
@@ -29,8 +27,15 @@ def kind_features(pairs: Sequence[tuple[Analysis, Analysis]]) -> dict[str, Float
         "crosses_languages": crosses,
         "may_cross_languages": may_cross,
     }
-    lengths = {"shorter_length": shorter, "longer_length": longer}
-    return lengths | {name: rows.astype(np.float32) for name, rows in kinds.items()}
+    flags = {name: rows.astype(np.float32) for name, rows in kinds.items()}
+    return {"shorter_length": shorter, "longer_length": longer} | flags
+
+
+def _languages(block: Block) -> NDArray[np.bool_]:
+    numbers: dict[Language | None, int] = {}
+    number = np.array([numbers.setdefault(each.language, len(numbers)) for each in block.analyses])
+    flags = np.array([[_language_flags(a, b) for b in numbers] for a in numbers])
+    return np.asarray(flags[number[block.left], number[block.right]])
 
 
 def _language_flags(a: Language | None, b: Language | None) -> tuple[bool, bool, bool]:

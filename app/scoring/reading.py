@@ -1,6 +1,7 @@
 """An article as it is compared for its event: its analysis, and the signs that stand beside the model."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -36,10 +37,16 @@ class Reading:
     @classmethod
     def of(cls, scorer: Scorer, article: Article, task: Task = "granular") -> "Reading":
         """Raises InputError for an article without words."""
-        analysis = scorer.analyse(article, task)
-        content = content_of(article) if "truncated" in analysis.warnings else analysis.content
-        address = address_in(content, article.url)
-        return cls(scorer, content, analysis, address, article.source, record_warnings=article.warnings)
+        return cls.of_many(scorer, [article], task)[0]
+
+    @classmethod
+    def of_many(cls, scorer: Scorer, articles: Sequence[Article], task: Task = "granular") -> list["Reading"]:
+        readings = []
+        for article, analysis in zip(articles, scorer.analyse_articles(articles, task), strict=True):
+            content = content_of(article) if "truncated" in analysis.warnings else analysis.content
+            address, warnings = address_in(content, article.url), article.warnings
+            readings.append(cls(scorer, content, analysis, address, article.source, record_warnings=warnings))
+        return readings
 
     @property
     def published(self) -> Published | None:
@@ -63,7 +70,7 @@ class Reading:
     def is_bare_link(self) -> bool:
         return self.link is not None and not (self.content.title and self.content.text)
 
-    @property
+    @cached_property
     def is_generic(self) -> bool:
         """Its words could stand for any event, so they must not link it."""
         return self.analysis.is_generic or self.is_bare_link
@@ -118,9 +125,9 @@ def own_parts(a: Reading, b: Reading) -> ReadingPair:
 
 def are_form_letters(a: Reading, b: Reading) -> bool:
     """Such as two advisories that differ only in the product."""
-    lexicon = a.scorer.bundle.task("granular").lexicon
     if not may_share_a_template(a.content, b.content):
         return False
+    lexicon = a.scorer.bundle.task("granular").lexicon
     return are_one_form(a.outline, b.outline, lexicon, a.templates & b.templates)
 
 

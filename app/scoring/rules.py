@@ -1,13 +1,12 @@
 """The two same-event rules that stand beside the classifier: copies, and the time between articles."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
 from app.records.dates import DAY
+from app.scoring.block import Block
 from app.scoring.classifier import Doubles
-from app.scoring.features import AnalysedPair, Features
+from app.scoring.features import Features
 from app.scoring.manifest import CopyRule, GapRule
 
 COPY_FEATURES = ("pair_containment", "tfidf_cosine", "swapped_name_share", "swapped_number_share")
@@ -22,11 +21,13 @@ def are_copies(features: Features, rule: CopyRule) -> NDArray[np.bool_]:
     return np.asarray((containment >= rule.least_containment) & (swapped <= rule.most_swapped_share))
 
 
-def gaps_in_days(pairs: Sequence[AnalysedPair]) -> Doubles:
+def gaps_in_days(block: Block) -> Doubles:
     """0 where a date is missing, so that closeness earns nothing that no date would not."""
-    return np.array(
-        [a.published.gap(b.published) / DAY if a.published and b.published else 0 for a, b in pairs]
-    )
+    dates = [each.published for each in block.analyses]
+    start = np.array([date.start if date else np.nan for date in dates])
+    end = np.array([date.end if date else np.nan for date in dates])
+    gaps = np.maximum(start[block.left] - end[block.right], start[block.right] - end[block.left])
+    return np.asarray(np.fmax(gaps, 0) / DAY)
 
 
 def gap_penalty(days: Doubles, rule: GapRule) -> Doubles:

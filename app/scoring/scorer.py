@@ -1,7 +1,7 @@
 """Scores pairs of analysed articles with one bundle. Needs no HTTP, and is safe between threads."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from app.records.article import Article
 from app.records.dates import Published
 from app.scoring.analyser import Analyser, pair_cosines
 from app.scoring.analysis import Analysis
+from app.scoring.block import Block
 from app.scoring.bundle import Bundle, TaskModel
 from app.scoring.classifier import Classifier, Doubles, log_odds_of, probability_of
 from app.scoring.features import (
@@ -75,12 +76,21 @@ class Scorer:
         self.bundle.task(task)
         return self._analysers[task].analyse(article)
 
+    def analyse_articles(self, articles: Sequence[Article], task: Task = "granular") -> list[Analysis]:
+        """Several times cheaper for each headline than `analyse`."""
+        self.bundle.task(task)
+        return self._analysers[task].analyse_articles(articles)
+
+    def analyse_contents(self, contents: Sequence[Content], task: Task = "granular") -> list[Analysis]:
+        """For text that was cleaned already: cleaning it again could change it. Cached by content."""
+        self.bundle.task(task)
+        return self._analysers[task].analyse_contents(contents)
+
     def analyse_content(
         self, content: Content, published: Published | None = None, task: Task = "granular"
     ) -> Analysis:
-        """For text that was cleaned already: cleaning it again could change it. Cached by content."""
-        self.bundle.task(task)
-        return self._analysers[task].analyse_content(content, published)
+        (analysis,) = self.analyse_contents([content], task)
+        return replace(analysis, published=published) if published else analysis
 
     def embeddings(self, analyses: Sequence[Analysis]) -> Vectors:
         """The unit vectors that the same-event `hybrid` compares."""
@@ -113,11 +123,12 @@ class Scorer:
         checkpoint()
         with _FEATURE_SECONDS.time():
             trimmed = analyser.trimmed(pairs)
-            features = lexical_features(trimmed, _features_needed(model.settings, method))
+            block = Block.of(trimmed)
+            features = lexical_features(block, _features_needed(model.settings, method))
         copies = are_copies(features, settings.copies) if settings.copies else np.zeros(len(pairs), bool)
         penalty = np.zeros(len(pairs))
         if settings.gap and method != "paper":  # a reprint is one however late it comes
-            penalty = gap_penalty(gaps_in_days(pairs), settings.gap) * ~copies
+            penalty = gap_penalty(gaps_in_days(block), settings.gap) * ~copies
         weight = (settings.paper if method == "paper" else settings.hybrid).weight
         topics = None
         if method == "paper":
@@ -125,9 +136,9 @@ class Scorer:
             features = {"tfidf_cosine": tfidf, **embedding_features(tfidf, embedding, weight)}
             log_odds = _classify(model.paper, features)
         elif method == "fast":
-            log_odds = _cascade(model, analyser, trimmed, features, log_odds_of(threshold) + penalty)
+            log_odds = _cascade(model, analyser, block, features, log_odds_of(threshold) + penalty)
         else:
-            log_odds, topics = _hybrid(model, analyser, trimmed, features)
+            log_odds, topics = _hybrid(model, analyser, block, features)
         metrics.PAIRS.labels(task, method).inc(len(pairs))
         metrics.TRANSFORMER_PAIRS.labels(task, method).inc(int(np.isfinite(features["interpolated"]).sum()))
         # Rounded before the comparison, so that a reply's `similar` agrees with the number beside it.
@@ -159,31 +170,30 @@ def _classify(classifier: Classifier, features: Features) -> Doubles:
 
 
 def _hybrid(
-    model: TaskModel, analyser: Analyser, pairs: Sequence[AnalysedPair], features: Features
+    model: TaskModel, analyser: Analyser, block: Block, features: Features
 ) -> tuple[Doubles, Floats | None]:
     """Adds the transformer's features to `features`."""
     settings = model.settings.hybrid
-    sides = [side for pair in pairs for side in pair]
-    vectors = analyser.embeddings(sides, settings.max_tokens)
+    ends = np.column_stack((block.left, block.right)).ravel()
+    vectors = analyser.embeddings(block.analyses, settings.max_tokens).take(ends, axis=0)
     features.update(hybrid_features(features, pair_cosines(vectors), settings.weight))
     topics = None
     if model.topics:
-        topics = model.topics.distributions(sides, vectors).reshape(len(pairs), 2, -1)
+        sides = [block.analyses[place] for place in ends.tolist()]
+        topics = model.topics.distributions(sides, vectors).reshape(len(block), 2, -1)
         features.update(topic_features(topics[:, 0], topics[:, 1]))
     return _classify(model.hybrid, features), topics
 
 
-def _cascade(
-    model: TaskModel, analyser: Analyser, pairs: Sequence[AnalysedPair], features: Features, bar: Doubles
-) -> Doubles:
+def _cascade(model: TaskModel, analyser: Analyser, block: Block, features: Features, bar: Doubles) -> Doubles:
     """Adds the transformer's features to `features`, as NaN where they were not needed."""
     assert model.fast and model.settings.fast
     log_odds = _classify(model.fast, features)
-    unsure = np.flatnonzero(is_unsure(log_odds - bar, features, model.settings.fast)).tolist()
-    their_features = select_rows(features, unsure) if unsure else {}
-    if unsure:
-        log_odds[unsure], _ = _hybrid(model, analyser, [pairs[row] for row in unsure], their_features)
+    unsure = np.flatnonzero(is_unsure(log_odds - bar, features, model.settings.fast))
+    their_features = select_rows(features, unsure) if len(unsure) else {}
+    if len(unsure):
+        log_odds[unsure], _ = _hybrid(model, analyser, block.select(unsure), their_features)
     for name in {"embedding_cosine", "interpolated", *their_features} - features.keys():
-        features[name] = np.full(len(pairs), np.nan, dtype=np.float32)
+        features[name] = np.full(len(block), np.nan, dtype=np.float32)
         features[name][unsure] = their_features.get(name, ())
     return log_odds

@@ -17,6 +17,8 @@ from app.stories.partition import partition
 from app.stories.templates import without_templates
 from app.stories.twins import in_fixed_order, start_of
 
+_ARTICLES_PER_STEP = 256
+
 
 @dataclass(frozen=True)
 class Story:
@@ -53,8 +55,9 @@ def group_articles(
 
     Raises InputError for an article without words, which `content_of` finds beforehand.
     """
-
-    read = [Reading.of(judge.scorer, articles[each]) for each in track(range(len(articles)), "Analysing")]
+    read: list[Reading] = []
+    for start in track(range(0, len(articles), _ARTICLES_PER_STEP), "Analysing"):
+        read += Reading.of_many(judge.scorer, articles[start : start + _ARTICLES_PER_STEP])
     by_id = sorted(range(len(read)), key=lambda place: _natural(ids[place]))
     places = in_fixed_order(read, by_id)
     readings = without_templates([read[place] for place in places])

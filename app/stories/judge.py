@@ -16,7 +16,8 @@ Relation = Literal["new", "copy", "same_event"]
 # `is_copy` is nearly the same wording. A reprint has nearly all of it, unlike an excerpt or a round-up.
 VERDICT = np.dtype([("probability", "f8"), ("is_copy", "?"), ("is_reprint", "?")])
 _REPRINT_COSINE = 0.85
-_PAIRS_PER_CALL = 256  # other requests get their turn between calls
+# Other requests get their turn between calls.
+_HEADLINE_PAIRS_PER_CALL, _TEXT_PAIRS_PER_CALL = 2048, 256
 
 
 def support_of(probability: ArrayLike) -> Doubles:
@@ -41,20 +42,25 @@ class Judge:
 
     def weigh(self, pairs: Sequence[ReadingPair]) -> NDArray[Any]:
         """One VERDICT record a pair, with no link made by a template, a form or a title that recurs."""
-        starts = range(0, len(pairs), _PAIRS_PER_CALL)
-        parts = (self._weigh_some(pairs[start : start + _PAIRS_PER_CALL]) for start in starts)
-        return np.concatenate([np.empty(0, VERDICT), *parts])
+        parts, start = [np.empty(0, VERDICT)], 0
+        while start < len(pairs):
+            some = pairs[start : start + _HEADLINE_PAIRS_PER_CALL]
+            if sum([bool(a.content.text or b.content.text) for a, b in some]) > _TEXT_PAIRS_PER_CALL:
+                some = some[:_TEXT_PAIRS_PER_CALL]
+            parts.append(self._weigh_some(some))
+            start += len(some)
+        return np.concatenate(parts)
 
     def _weigh_some(self, pairs: Sequence[ReadingPair]) -> NDArray[Any]:
-        pairs = [own_parts(*pair) for pair in pairs]
+        pairs = [own_parts(*pair) if pair[0].content.text else pair for pair in pairs]
         analyses = [(a.analysis, b.analysis) for a, b in pairs]
         scores = self.scorer.score(analyses, "granular", self.method, self.threshold)
         verdicts = np.empty(len(pairs), VERDICT)
         verdicts["probability"], verdicts["is_copy"] = scores.probability, scores.is_copy
         verdicts["is_reprint"] = scores.is_copy & (scores.features["tfidf_cosine"] >= _REPRINT_COSINE)
+        is_copy = verdicts["is_copy"].tolist()
         for row in np.flatnonzero(scores.similar).tolist():
             a, b = pairs[row]
-            is_series = verdicts["is_copy"][row] and recurs(a, b)
-            if a.is_generic or b.is_generic or is_series or are_form_letters(a, b):
+            if a.is_generic or b.is_generic or (is_copy[row] and recurs(a, b)) or are_form_letters(a, b):
                 verdicts[row] = 0, False, False
         return verdicts

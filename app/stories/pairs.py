@@ -12,7 +12,7 @@ from app.stories.neighbours import Indices
 
 # Wraps a long loop, given what the loop does, so that a command can draw a bar.
 Track = Callable[[range, str], Iterable[int]]
-_PAIRS_PER_STEP = 1024
+_PAIRS_PER_STEP = 2048
 
 
 def untracked(steps: range, description: str) -> Iterable[int]:
