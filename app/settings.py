@@ -35,6 +35,7 @@ class Settings(BaseSettings):
     database: str | None = None  # None means SQLite in the user's data folder
     device: str = "auto"
     half_precision: bool = False
+    int8: Literal["auto", "on", "off"] = "auto"
     threads: PositiveInt | None = None  # for each worker; None shares out the usable CPUs
     cache_bytes: NonNegativeInt = 96 * MEBIBYTE
 

@@ -173,7 +173,8 @@ def evaluate(
     if not sets.keys() & loaded.tasks.keys():
         raise InputError("too_few_pairs", "there is nothing to measure; see --split and --task")
     result: dict[str, Any] = {"model": {"name": loaded.name, "version": loaded.version}, "split": split}
-    with open_embedders(loaded.encoders, read_settings(device=device).device) as embedders:
+    settings = read_settings(device=device)
+    with open_embedders(loaded.encoders, settings.device, settings.int8) as embedders:
         scorer = Scorer(loaded, embedders, Cache(CACHE_BYTES))
         if cases:
             result["cases"] = evaluate_cases(scorer, cases)

@@ -25,7 +25,8 @@ def download(
     catalogue = Catalogue.of(settings.models)
     folders = {name: catalogue.folder(name) for name in names or catalogue.required | catalogue.optional}
     for name, folder in folders.items():
-        encoder = load_bundle(folder).encoder
-        # Opening it fetches exactly the files that this device's back end reads.
-        opened = open_encoder(encoder, settings.device)
-        typer.echo(f"{name}: {encoder.name} is ready for {opened.device}")
+        bundle = load_bundle(folder)
+        # Opening them fetches exactly the files that this device's back end reads.
+        for spec in set(bundle.encoders.values()):
+            device = open_encoder(spec, settings.device).device
+        typer.echo(f"{name}: {bundle.encoder.name} is ready for {device}")

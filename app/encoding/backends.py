@@ -6,21 +6,25 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from app.cpus import usable_cpus
-from app.encoding.encoder import DEFAULT_ENCODER, WORLD_ENCODER, Encoder, EncoderSpec
+from app.encoding.encoder import DEFAULT_ENCODER, WORLD_ENCODER, Encoder, EncoderSpec, Int8
 from app.errors import InputError, SetupError
 
 _DEVICE = re.compile(r"auto|cpu|torch-cpu|mps|cuda(:\d+)?")
 
 
 def open_encoder(
-    spec: EncoderSpec, device: str = "auto", half: bool = False, threads: int | None = None
+    spec: EncoderSpec,
+    device: str = "auto",
+    half: bool = False,
+    threads: int | None = None,
+    int8: Int8 = "off",
 ) -> Encoder:
     """Downloads what is not cached. Raises SetupError."""
     device, threads = choose_device(device), threads or usable_cpus()
     if device == "cpu" and _runs_without_torch(spec):
         from app.encoding.onnx_encoder import OnnxEncoder
 
-        return OnnxEncoder(spec, threads)
+        return OnnxEncoder(spec, threads, uses_int8(spec, device, int8))
     require_torch(f"the encoder {spec.name}" if device == "cpu" else f"the device {device}")
     from app.encoding.torch_encoder import TorchEncoder
 
@@ -45,8 +49,18 @@ def choose_device(device: str) -> str:
     return _best_device() if device == "auto" else device
 
 
+def uses_int8(spec: EncoderSpec, device: str, wish: Int8) -> bool:
+    """A published export is run as it is, which keeps the probabilities of format-1 bundles."""
+    if wish == "off" or choose_device(device) != "cpu" or spec.export or not _runs_without_torch(spec):
+        return False
+    from app.encoding.int8 import int8_is_faster
+
+    # Rounding ruins some encoders. These two are known to bear it.
+    return wish == "on" or (spec.torch in (DEFAULT_ENCODER.torch, WORLD_ENCODER.torch) and int8_is_faster())
+
+
 def _runs_without_torch(spec: EncoderSpec) -> bool:
-    return bool(spec.onnx and not spec.delta) or spec.torch.pooling != "as_published"
+    return bool(spec.export) or spec.torch.pooling != "as_published"
 
 
 def _best_device() -> str:

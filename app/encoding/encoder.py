@@ -13,6 +13,7 @@ from app.encoding.delta import Delta
 
 Vectors = NDArray[np.float32]
 Pooling = Literal["mean", "cls"]
+Int8 = Literal["auto", "on", "off"]
 # More than ordinary text needs, so that cutting before tokenising leaves the window unchanged.
 _CHARS_PER_TOKEN = 12
 
@@ -54,6 +55,11 @@ class EncoderSpec(BaseModel):
 
     def with_delta(self, delta: Delta | None) -> "EncoderSpec":
         return self.model_copy(update={"delta": delta})
+
+    @property
+    def export(self) -> Weights | None:
+        """An export cannot take a delta."""
+        return None if self.delta else self.onnx
 
     @property
     def fingerprint(self) -> str:

@@ -22,26 +22,28 @@ _PUBLISHED_MODES: dict[str, Pooling] = {
 
 
 class OnnxEncoder:
-    device = "cpu (onnxruntime)"
     # Larger batches are no faster on a CPU, and the arena never gives their memory back.
     batch_tokens = 512
 
-    def __init__(self, spec: EncoderSpec, streams: int) -> None:
+    def __init__(self, spec: EncoderSpec, streams: int, int8: bool = False) -> None:
+        self.device = "cpu (onnxruntime, int8)" if int8 else "cpu (onnxruntime)"
         self.streams = streams
-        export = None if spec.delta else spec.onnx
-        weights = export or spec.torch
+        weights = spec.export or spec.torch
         self._pooling = (
             _published_pooling(spec.torch) if weights.pooling == "as_published" else weights.pooling
         )
-        self._model = ExportedModel(export) if export else BertModel(weights, spec.delta)
+        self._model = ExportedModel(weights) if spec.export else BertModel(weights, spec.delta, int8)
         self._tokenizer = shared_tokenizer(weights)
         _return_freed_memory()
 
     def encode(self, texts: Sequence[str], max_tokens: int) -> Vectors:
-        ids, mask = self._tokenizer.padded(texts, max_tokens)
-        hidden = self._model.hidden_states(ids, mask)
-        pooled = hidden if self._pooling == "cls" else mask[:, None, :].astype(np.float32) @ hidden
-        return unit_length(pooled[:, 0])
+        pooled: dict[int, Vectors] = {}
+        for places, ids in self._tokenizer.by_length(texts, max_tokens):
+            hidden = self._model.hidden_states(ids)
+            pooled.update(
+                zip(places, hidden[:, 0] if self._pooling == "cls" else hidden.sum(axis=1), strict=True)
+            )
+        return unit_length(np.array([pooled[place] for place in range(len(texts))]))
 
 
 def _published_pooling(weights: Weights) -> Pooling:

@@ -10,32 +10,32 @@ import onnxruntime
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-from app.encoding.bert_graph import bert_graph
+from app.encoding.bert_graph import BertGraph
 from app.encoding.delta import Delta
 from app.encoding.encoder import Vectors, Weights
+from app.encoding.graphs import PROVIDERS, session_options
 from app.encoding.hub import reading
 from app.encoding.tokenizer import Ids
 from app.errors import SetupError
 
 _WORD_TABLE = "embeddings.word_embeddings.weight"
 _PLAIN_BERT = {"model_type": "bert", "hidden_act": "gelu", "position_embedding_type": "absolute"}
-_PROVIDERS = ["CPUExecutionProvider"]
 
 
 class ExportedModel:
     def __init__(self, weights: Weights) -> None:
         with reading(weights, "onnx/model.onnx") as path:
-            self._session = onnxruntime.InferenceSession(str(path), _options(), _PROVIDERS)
+            self._session = onnxruntime.InferenceSession(str(path), session_options(), PROVIDERS)
 
-    def hidden_states(self, ids: Ids, mask: Ids) -> Vectors:
-        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+    def hidden_states(self, ids: Ids) -> Vectors:
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         return np.asarray(self._session.run(None, inputs)[0])
 
 
 class BertModel:
     """The table of word vectors, most of a small encoder, stays on disk and is shared by all processes."""
 
-    def __init__(self, weights: Weights, delta: Delta | None) -> None:
+    def __init__(self, weights: Weights, delta: Delta | None, int8: bool) -> None:
         config = _bert_config(weights)
         with reading(weights, "model.safetensors") as path:
             tensors = _all_but_the_table(path)
@@ -44,25 +44,11 @@ class BertModel:
             self._words = _mapped_table(path)
             first_segment = tensors["embeddings.token_type_embeddings.weight"][0]
             self._positions = tensors["embeddings.position_embeddings.weight"] + first_segment
-            graph, options = bert_graph(config, tensors), _options()
-            del tensors
-            values = [onnxruntime.OrtValue.ortvalue_from_numpy(each) for each in graph.initializers.values()]
-            options.add_external_initializers(list(graph.initializers), values)  # the session copies them
-            self._session = onnxruntime.InferenceSession(graph.model, options, _PROVIDERS)
+            self._session = BertGraph(config, tensors, int8).session()
 
-    def hidden_states(self, ids: Ids, mask: Ids) -> Vectors:
+    def hidden_states(self, ids: Ids) -> Vectors:
         embedded = self._words[ids] + self._positions[: ids.shape[1]]
-        inputs = {"embedded": embedded, "lengths": mask.sum(axis=1, dtype=np.int32)}
-        return np.asarray(self._session.run(None, inputs)[0])
-
-
-def _options() -> Any:
-    options = onnxruntime.SessionOptions()
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_ALL
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.enable_mem_pattern = False  # it would keep a plan for every batch shape
-    options.log_severity_level = 4
-    return options
+        return np.asarray(self._session.run(None, {"input": embedded})[0])
 
 
 def _bert_config(weights: Weights) -> dict[str, Any]:

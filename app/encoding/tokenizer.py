@@ -1,6 +1,6 @@
 """Texts to token ids, with tokenizers 0.x or 1.x."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -27,15 +27,12 @@ class Tokenizer:
                 published.no_padding()
                 self._tokenizer = published
 
-    def padded(self, texts: Sequence[str], max_tokens: int) -> tuple[Ids, Ids]:
-        """The ids, and a mask that is 0 over the padding."""
+    def by_length(self, texts: Sequence[str], max_tokens: int) -> Iterator[tuple[list[int], Ids]]:
+        """The places and ids of the texts of each length. Padding costs time, and changes the rounding."""
         rows = [self._ids(text, max_tokens) for text in texts]
-        ids = np.zeros((len(rows), max(map(len, rows))), dtype=np.int64)
-        mask = np.zeros_like(ids)
-        for index, row in enumerate(rows):
-            ids[index, : len(row)] = row
-            mask[index, : len(row)] = 1
-        return ids, mask
+        for length in set(map(len, rows)):
+            places = [place for place, row in enumerate(rows) if len(row) == length]
+            yield places, np.array([rows[place] for place in places], dtype=np.int64)
 
     def _ids(self, text: str, max_tokens: int) -> list[int]:
         # Cut here, because the tokenizer's own limit is shared between threads.

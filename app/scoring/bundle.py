@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 from zipfile import BadZipFile
 
 from pydantic import ValidationError
@@ -22,6 +23,7 @@ from app.text.pipelines import PIPELINES
 
 MANIFEST = "manifest.json"
 DEFAULT_MODEL = "news"
+EncoderUse = Task | Literal["paper"]
 
 
 @dataclass(frozen=True)
@@ -83,8 +85,10 @@ class Bundle:
         return self.encoder.with_delta(self.task(task).delta)
 
     @property
-    def encoders(self) -> dict[Task, EncoderSpec]:
-        return {task: self.encoder_of(task) for task in self.tasks}
+    def encoders(self) -> dict[EncoderUse, EncoderSpec]:
+        """`paper` reads the published weights: tuning for headlines costs it accuracy on whole articles."""
+        uses: dict[EncoderUse, EncoderSpec] = {task: self.encoder_of(task) for task in self.tasks}
+        return uses | {"paper": self.encoder}
 
 
 def shipped_models() -> Path:

@@ -45,7 +45,13 @@ class Engine:
         catalogue = Catalogue.of(settings.models, settings.preload)
         bundles = [load_bundle(folder) for folder in catalogue.required.values()]
         threads = settings.threads or max(1, usable_cpus() // settings.workers)
-        opener = partial(open_encoder, device=settings.device, half=settings.half_precision, threads=threads)
+        opener = partial(
+            open_encoder,
+            device=settings.device,
+            half=settings.half_precision,
+            threads=threads,
+            int8=settings.int8,
+        )
         engine = cls(bundles, opener, settings.cache_bytes, catalogue.optional, wait)
         for scorer in engine.scorers.values():
             _warm_up(scorer)

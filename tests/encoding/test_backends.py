@@ -50,6 +50,32 @@ def test_the_multilingual_encoder_agrees_too_and_joins_translations():
     assert vectors[0] @ vectors[1] > 0.6 > vectors[0] @ vectors[4]
 
 
+@pytest.mark.parametrize("base", [DEFAULT_ENCODER, WORLD_ENCODER])
+def test_int8_stays_close_and_a_vector_ignores_its_companions(base):
+    spec = base.with_delta(random_delta(base.dimension))
+    texts = [*TEXTS, "Rain", "Fog closes the port", "Snow closes the pass", "Fire closes the road"]
+    encoder = open_encoder(spec, "cpu", int8="on")
+    together = encoder.encode(texts, 64)
+    assert 0.98 < (together * open_encoder(spec, "cpu").encode(texts, 64)).sum(axis=1).min() < 0.99999
+    np.testing.assert_array_equal(together, [encoder.encode([text], 64)[0] for text in texts])
+
+
+def test_int8_is_chosen_by_measuring_and_only_for_encoders_known_to_bear_it(monkeypatch):
+    other = DEFAULT_ENCODER.torch.model_copy(update={"repository": "some/other"})
+    other, released = (
+        DEFAULT_ENCODER.model_copy(update={"torch": other}),
+        load_bundle(RELEASED_BUNDLE).encoder,
+    )
+    for is_faster in (True, False):
+        monkeypatch.setattr("app.encoding.int8.int8_is_faster", lambda answer=is_faster: answer)
+        assert backends.uses_int8(DEFAULT_ENCODER, "cpu", "auto") == is_faster
+        assert backends.uses_int8(other, "cpu", "on")
+        assert not backends.uses_int8(other, "cpu", "auto")
+        assert not backends.uses_int8(released, "cpu", "on")
+        assert not backends.uses_int8(DEFAULT_ENCODER, "cpu", "off")
+        assert not backends.uses_int8(DEFAULT_ENCODER, "torch-cpu", "on")
+
+
 @pytest.mark.skipif(best_gpu() is None, reason="needs a GPU")
 @pytest.mark.parametrize(("half", "tolerance"), [(False, 1e-3), (True, 1e-2)])
 @pytest.mark.parametrize("base", [DEFAULT_ENCODER, WORLD_ENCODER])

@@ -5,17 +5,18 @@ import os
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from platformdirs import user_cache_path
 
-from app.encoding.backends import choose_device, open_encoder
+from app.encoding.backends import choose_device, open_encoder, uses_int8
 from app.encoding.batcher import Batcher
-from app.encoding.encoder import Embedder, EncoderSpec, Vectors, window
+from app.encoding.encoder import Embedder, EncoderSpec, Int8, Vectors, window
 from app.errors import SetupError
 from app.progress import track
-from app.tasks import Task
+from app.scoring.bundle import EncoderUse
 
 _TEXTS_PER_COMMIT = 512
 
@@ -49,13 +50,12 @@ class StoredEmbedder:
 class _OnDemand:
     """Loads the encoder for the first text that the disk does not have."""
 
-    def __init__(self, spec: EncoderSpec, device: str) -> None:
-        self._spec = spec
-        self._device = choose_device(device)
+    def __init__(self, spec: EncoderSpec, device: str, int8: Int8) -> None:
+        self._open = partial(open_encoder, spec, choose_device(device), int8=int8)
         self._batcher: Batcher | None = None
 
     def embed(self, texts: Sequence[str], max_tokens: int) -> Vectors:
-        self._batcher = self._batcher or Batcher(open_encoder(self._spec, self._device))
+        self._batcher = self._batcher or Batcher(self._open())
         return self._batcher.embed(texts, max_tokens)
 
     def close(self) -> None:
@@ -64,19 +64,24 @@ class _OnDemand:
 
 
 @contextmanager
-def open_embedders(specs: Mapping[Task, EncoderSpec], device: str = "auto") -> Iterator[dict[Task, Embedder]]:
+def open_embedders(
+    specs: Mapping[EncoderUse, EncoderSpec], device: str = "auto", int8: Int8 = "off"
+) -> Iterator[dict[EncoderUse, Embedder]]:
     with ExitStack() as stack:
-        opened = {spec: stack.enter_context(open_embedder(spec, device)) for spec in set(specs.values())}
-        yield {task: opened[spec] for task, spec in specs.items()}
+        opened = {
+            spec: stack.enter_context(open_embedder(spec, device, int8)) for spec in set(specs.values())
+        }
+        yield {use: opened[spec] for use, spec in specs.items()}
 
 
 @contextmanager
-def open_embedder(spec: EncoderSpec, device: str = "auto") -> Iterator[StoredEmbedder]:
+def open_embedder(spec: EncoderSpec, device: str = "auto", int8: Int8 = "off") -> Iterator[StoredEmbedder]:
     folder = Path(os.environ.get("SAMESTORY_CACHE_DIR") or user_cache_path("samestory"))
     folder.mkdir(parents=True, exist_ok=True)
-    path = folder / f"embeddings-{_fingerprint(spec)}.sqlite"
+    precision = "-int8" if uses_int8(spec, device, int8) else ""
+    path = folder / f"embeddings-{_fingerprint(spec)}{precision}.sqlite"
     with (
-        closing(_OnDemand(spec, device)) as encoder,
+        closing(_OnDemand(spec, device, int8)) as encoder,
         closing(sqlite3.connect(path, timeout=60)) as database,
     ):
         try:
