@@ -1,5 +1,6 @@
 """Why a pair got its verdict: the details that agree and differ, and each feature's share."""
 
+from dataclasses import asdict
 from typing import Literal, TypedDict
 
 import numpy as np
@@ -30,6 +31,7 @@ class Evidence(TypedDict):
     only_a: list[Detail]
     only_b: list[Detail]
     contributions: dict[str, float]
+    read: dict[str, dict[str, str]]
 
 
 def evidence_for(scores: Scores, row: int, model: TaskModel, method: Method) -> Evidence:
@@ -39,6 +41,7 @@ def evidence_for(scores: Scores, row: int, model: TaskModel, method: Method) -> 
         "only_a": _heaviest([a[key] for key in a.keys() - b.keys()]),
         "only_b": _heaviest([b[key] for key in b.keys() - a.keys()]),
         "contributions": _contributions(scores, row, model, method),
+        "read": {side: asdict(each.content) for side, each in zip("ab", scores.pairs[row], strict=True)},
     }
 
 

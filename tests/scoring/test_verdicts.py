@@ -116,6 +116,12 @@ def test_topics(ask):
     assert not ask(FOOTBALL, BANK, "abstract")["similar"]
 
 
+def test_evidence_gives_the_text_that_was_read(ask):
+    page = "<style>p { margin: 0 }</style><p>Fog &amp; <b>rain</b> in Aldwick.</p>"
+    read = ask({"title": "Storm", "text": page}, FERRY, explain=True)["evidence"]["read"]
+    assert read["a"] == {"title": "Storm", "text": "Fog & rain in Aldwick."}
+
+
 def test_evidence_names_the_details(ask):
     evidence = ask(FERRY, OTHER_FERRY, explain=True)["evidence"]
     kinds = {

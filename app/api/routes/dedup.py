@@ -54,6 +54,7 @@ async def dedup(request: Request) -> Response:
 def _described(story: Story, members: Sequence[Member], ids: Sequence[str]) -> dict[str, object]:
     own = [(ids[article], members[article]) for article in story.articles]
     return {
+        "id": story.name,
         "articles": [each for each, _ in own],
         "representative": ids[story.representative],
         "copies": [[ids[article] for article in group] for group in story.copies],

@@ -32,6 +32,7 @@ class BatchLink(BaseModel):
 
 
 class BatchStory(BaseModel):
+    id: str = Field(description="Made from its representative, as `story` is by `samestory dedup`.")
     articles: list[str]
     representative: str = Field(description="The fullest of the story's most typical articles.")
     copies: list[list[str]] = Field(description="Each is an article and those that add nothing to it.")

@@ -1,6 +1,6 @@
 """The route that reads a file's articles."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -36,6 +36,7 @@ async def read_file(
     url: _Column = None,
     day_first: Annotated[bool | None, Query(description="How to read a date such as 01/02/2024.")] = None,
     encoding: Annotated[str | None, Query(max_length=40, description="Such as cp1250.")] = None,
+    start: Annotated[int | None, Query(ge=0, description="Reads a long file in parts, from 0.")] = None,
 ) -> Response:
     """Read the body as `samestory dedup` would read that file. Nothing is stored."""
     settings = service_of(request).settings
@@ -51,39 +52,49 @@ async def read_file(
         with read_articles(
             [file], named, day_first=day_first, encoding=encoding, max_chars=settings.max_article_chars
         ) as reading:
-            articles, errors, warnings = _described(_at_most(reading, settings.max_articles))
+            rows, next_start = _part(reading, start, settings.max_articles)
+        articles, errors, warnings = _described(rows)
         return {
             "articles": articles,
             "errors": errors,
             "columns": {field: columns[0] for field, columns in reading.columns.taken.items()},
             "ignored_columns": reading.columns.ignored,
             "warnings": [{"line": None, "code": "file_note", "message": note} for note in notes] + warnings,
+            "next_start": next_start,
         }
 
     return await respond_to_bytes(request, work)
 
 
-def _at_most(rows: Iterable[Row], limit: int) -> Iterator[Row]:
-    for count, row in enumerate(rows, 1):
+def _part(rows: Iterable[Row], start: int | None, limit: int) -> tuple[dict[int, Row], int | None]:
+    """Rows by position, and where the next part starts."""
+    part: dict[int, Row] = {}
+    for position, row in enumerate(rows):
         checkpoint()
-        if count > limit:
+        if len(part) == limit:
+            if start is not None:
+                return part, position
             raise InputError(
                 "too_many_articles",
                 f"the file has more rows than the limit of {limit:,}; `samestory dedup` takes any number",
             )
-        yield row
+        if position >= (start or 0):
+            part[position] = row
+    return part, None
 
 
-def _described(rows: Iterable[Row]) -> tuple[list[object], list[object], list[object]]:
+def _described(rows: Mapping[int, Row]) -> tuple[list[object], list[object], list[object]]:
     articles: list[object] = []
     errors: list[object] = []
     warnings: list[object] = []
-    for row in rows:
+    for position, row in rows.items():
+        checkpoint()
+        origin = {"line": row.line, "position": position, "record": row.fields}
         try:
-            articles.append(_article(row))
+            articles.append(_article(row) | origin)
         except InputError as error:
             cause = {"code": error.code, "detail": error.detail}
-            errors.append({"id": row.article and row.article.id, "line": row.line, "error": cause})
+            errors.append({"id": row.article and row.article.id, "error": cause} | origin)
         else:
             codes = row.article_or_raise().warnings
             warnings += ({"line": row.line, "code": code, "message": RECORD_WARNINGS[code]} for code in codes)
@@ -104,6 +115,4 @@ def _article(row: Row) -> dict[str, object]:
         "source": article.source,
         "language": article.language,
         "metadata": article.metadata,
-        "line": row.line,
-        "record": row.fields,
     }

@@ -7,6 +7,8 @@ from pydantic import BaseModel, Field
 from app.api.routes.schemas import FailedItem
 
 _LINE = "Where the row starts, from 1; in a workbook or Parquet, its row."
+_POSITION = "Among all the file's rows, from 0."
+_RECORD = "The row under the file's own column names."
 
 
 class FileArticle(BaseModel):
@@ -23,11 +25,14 @@ class FileArticle(BaseModel):
     language: str | None = Field(description="The row's own, in ISO 639-1.")
     metadata: dict[str, Any] | None
     line: int = Field(description=_LINE)
-    record: dict[str, Any] = Field(description="The row under the file's own column names.")
+    position: int = Field(description=_POSITION)
+    record: dict[str, Any] = Field(description=_RECORD)
 
 
 class FailedRow(FailedItem):
     line: int = Field(description=_LINE)
+    position: int = Field(description=_POSITION)
+    record: dict[str, Any] = Field(description=_RECORD)
 
 
 class FileWarning(BaseModel):
@@ -44,3 +49,4 @@ class FileReply(BaseModel):
     )
     ignored_columns: list[str] = Field(description="Those with a value that no field came from.")
     warnings: list[FileWarning]
+    next_start: int | None = Field(description="The `start` of the next part; `null` at the file's end.")

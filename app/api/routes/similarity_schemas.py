@@ -75,11 +75,17 @@ class Detail(BaseModel):
     weight: float
 
 
+class TextRead(BaseModel):
+    title: str
+    text: str
+
+
 class Evidence(BaseModel):
     shared: list[Detail]
     only_a: list[Detail]
     only_b: list[Detail]
     contributions: dict[str, float] = Field(description="Signed shares; their absolute values add up to 1.")
+    read: dict[Literal["a", "b"], TextRead] = Field(description="What was compared, without markup.")
 
 
 class Verdict(BaseModel):

@@ -27,6 +27,15 @@ def test_columns_errors_and_warnings_are_named(client):
     assert [(each["line"], each["code"]) for each in reply["warnings"]] == [(2, "bad_date")]
 
 
+def test_a_long_file_is_read_in_parts_that_keep_its_failed_rows(make_client):
+    client, content = make_client(max_articles=2), "title,desk\nFog,a\nRain,b\n?,c\nHail,d\n"
+    first, second = (client.post(f"/files?start={start}", content=content).json() for start in (0, 2))
+    assert (first["next_start"], second["next_start"]) == (2, None)
+    assert [each["position"] for each in first["articles"] + second["articles"]] == [0, 1, 3]
+    [failed] = second["errors"]
+    assert (failed["position"], failed["record"]) == (2, {"title": "?", "desk": "c"})
+
+
 def test_a_feeds_guid_is_still_one_when_posted_on(client):
     content = "<rss><channel><title>Post</title><item><guid>7</guid><title>Fog</title></item></channel></rss>"
     (article,) = client.post("/files", content=content).json()["articles"]
