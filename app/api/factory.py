@@ -16,6 +16,7 @@ from app.api.routes import (
     files,
     operating,
     page,
+    reference,
     similarity,
     stories,
 )
@@ -73,6 +74,7 @@ def create_app(settings: Settings, engine: Engine) -> FastAPI:
         summary="Do two articles report the same event, or share a topic? Which stories are in a feed?",
         version=version("samestory"),
         lifespan=lifespan,
+        docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
     )
@@ -92,6 +94,7 @@ def create_app(settings: Settings, engine: Engine) -> FastAPI:
         changes.router,
         operating.router,
         page.router,
+        reference.router,
     ):
         app.include_router(router)
     return app

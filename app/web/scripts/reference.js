@@ -1,0 +1,2 @@
+// The validator is another host's.
+SwaggerUIBundle({ url: "openapi.json", dom_id: "#swagger-ui", deepLinking: true, validatorUrl: null });
