@@ -10,16 +10,19 @@ from app.stories.pairs import ScoredPairs
 
 # An article goes on to its next neighbours only while the last ones were promising.
 _RANKS = (0, 6, 12, 20, 32, 48)
+TERM_NEIGHBOURS = _RANKS[-1]
 _PROMISING_SHARE = 0.1  # of the threshold
 _SHORT_TERMS = 20
 _VECTOR_NEIGHBOURS = 6
 _TEXTS_PER_STEP = 256
 
 
-def score_candidates(pairs: ScoredPairs, terms: sparse.csr_array) -> None:
+def score_candidates(pairs: ScoredPairs, terms: sparse.csr_array, by_terms: Neighbours | None = None) -> None:
     """Scores at most a fixed number of pairs for each article, however many are alike."""
     count = len(pairs.readings)
-    found = Neighbours.joined([term_neighbours(terms, np.arange(count), _RANKS[-1]), _paraphrases(pairs)])
+    if by_terms is None:
+        by_terms = term_neighbours(terms, np.arange(count), TERM_NEIGHBOURS)
+    found = Neighbours.joined([by_terms, _paraphrases(pairs)])
     is_open = np.ones(count, np.bool_)
     for first, end in pairwise(_RANKS):
         chosen = (found.rank >= first) & (found.rank < end) & is_open[found.row]

@@ -26,14 +26,14 @@ _PAIRS_SAMPLED = 16
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
-def cluster(pairs: ScoredPairs, terms: sparse.csr_array) -> Indices:
+def cluster(pairs: ScoredPairs, terms: sparse.csr_array, by_terms: Neighbours | None = None) -> Indices:
     """A story number for each article.
 
     Reprints count as one text, or a round-up that many sites carry would outvote the reports that it bridges.
     Unscored pairs count as 0, so a round leaves a large story in pieces. The next measures neighbouring
     pieces by a sample of their pairs and merges again, until nothing changes.
     """
-    score_candidates(pairs, terms)
+    score_candidates(pairs, terms, by_terms)
     labels = wordings = _reprint_groups(pairs)
     firsts = np.unique(wordings, return_index=True)[1]
     is_new = np.bincount(labels) > 1

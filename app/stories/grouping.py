@@ -14,6 +14,7 @@ from app.stories.links import strongest_towards
 from app.stories.originals import originals_of
 from app.stories.pairs import Track, untracked
 from app.stories.partition import partition
+from app.stories.surroundings import Surroundings
 from app.stories.templates import without_templates
 from app.stories.twins import in_fixed_order, start_of
 
@@ -58,10 +59,21 @@ def group_articles(
     read: list[Reading] = []
     for start in track(range(0, len(articles), _ARTICLES_PER_STEP), "Analysing"):
         read += Reading.of_many(judge.scorer, articles[start : start + _ARTICLES_PER_STEP])
+    return group_readings(judge, read, ids, track)
+
+
+def group_readings(
+    judge: Judge,
+    read: Sequence[Reading],
+    ids: Sequence[str],
+    track: Track,
+    around: Surroundings | None = None,
+) -> Grouping:
+    """`around` is for a batch that is one part of an archive."""
     by_id = sorted(range(len(read)), key=lambda place: _natural(ids[place]))
     places = in_fixed_order(read, by_id)
     readings = without_templates([read[place] for place in places])
-    found = partition(judge, readings, track)
+    found = partition(judge, readings, track, around and around.among([[each] for each in places], len(read)))
     rank = {place: rank for rank, place in enumerate(by_id)}
     ordered = [sorted(rows, key=lambda row: rank[places[row]]) for rows in found.stories]
     copy_of = _copies(ordered, readings)

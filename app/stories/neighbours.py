@@ -1,6 +1,6 @@
 """Finds each article's likely matches without comparing all pairs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +9,11 @@ from scipy import sparse
 
 from app.encoding.encoder import Vectors
 from app.scoring.analysis import Analysis
-from app.stories.signature import signature_of
+from app.stories.signature import Signature, signature_of
 from app.work import checkpoint
 
 Indices = NDArray[np.int64]
+Rarity = Callable[[Indices], NDArray[np.float32]]  # of terms, by their keys
 TERMS = 160  # of one article
 _POSTINGS_PER_BLOCK = 512
 _SHORTLIST_FACTOR = 2
@@ -44,15 +45,22 @@ class Neighbours(NamedTuple):
         return cls(row[rank < count], other[rank < count], rank[rank < count])
 
 
-def term_matrix(analyses: Sequence[Analysis]) -> sparse.csr_array:
+def term_matrix(analyses: Sequence[Analysis], rarity_of: Rarity | None = None) -> sparse.csr_array:
     """A unit row for each article. A term counts for less the more of this batch has it."""
-    signatures = [signature_of(analysis, TERMS) for analysis in analyses]
+    return signature_matrix([signature_of(analysis, TERMS) for analysis in analyses], rarity_of)
+
+
+def rarity_among(articles: int, counts: Indices) -> NDArray[np.float32]:
+    return np.asarray(1 + np.log(articles / counts, dtype=np.float32))
+
+
+def signature_matrix(signatures: Sequence[Signature], rarity_of: Rarity | None = None) -> sparse.csr_array:
     keys = np.concatenate([each.keys for each in signatures])
     terms, columns, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    rarity = 1 + np.log(len(analyses) / counts, dtype=np.float32)
+    rarity = rarity_of(terms) if rarity_of else rarity_among(len(signatures), counts)
     weights = np.concatenate([each.weights for each in signatures]) * rarity[columns]
     starts = np.cumsum([0, *(len(each.keys) for each in signatures)])
-    return unit_rows(sparse.csr_array((weights, columns, starts), shape=(len(analyses), len(terms))))
+    return unit_rows(sparse.csr_array((weights, columns, starts), shape=(len(signatures), len(terms))))
 
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:

@@ -16,6 +16,7 @@ from app.stories.judge import Judge
 from app.stories.links import Link, links_by_words
 from app.stories.neighbours import Indices, indicator, term_matrix
 from app.stories.pairs import ScoredPairs, Track
+from app.stories.surroundings import Surroundings
 from app.stories.twins import twins_of
 
 _NEARLY_AS_CENTRAL = 0.9
@@ -27,7 +28,9 @@ class Partition:
     links: list[Link]
 
 
-def partition(judge: Judge, readings: Sequence[Reading], track: Track) -> Partition:
+def partition(
+    judge: Judge, readings: Sequence[Reading], track: Track, around: Surroundings | None = None
+) -> Partition:
     """The readings come earliest first.
 
     Addresses join stories afterwards. Joined first, two versions of a page would dilute each other's support.
@@ -37,8 +40,10 @@ def partition(judge: Judge, readings: Sequence[Reading], track: Track) -> Partit
     if twins := twins_of(readings):
         firsts = [group[0] for group in twins]
         pairs = ScoredPairs(judge, [readings[first] for first in firsts], track)
-        terms = term_matrix([reading.analysis for reading in pairs.readings])
-        labels = cluster(pairs, terms)
+        terms = term_matrix(
+            [reading.analysis for reading in pairs.readings], around.rarity_of if around else None
+        )
+        labels = cluster(pairs, terms, around.among(twins, len(readings)).neighbours if around else None)
         centrality[firsts] = _centrality(terms, labels)
         links = links_by_words(pairs, labels, twins)
     links += [Link(other, first, 1.0) for first, *others in at_one_address(readings) for other in others]
