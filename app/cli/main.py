@@ -1,9 +1,11 @@
 """The `samestory` command. Commands import what is heavy only when they run."""
 
+import gc
 import logging
 import signal
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from importlib.metadata import entry_points, version
 from typing import Annotated
 
@@ -27,6 +29,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "export": export,
     "reindex": reindex,
 }
+_SCORING_COMMANDS = ("serve", "compare", "dedup", "import", "reindex")
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 
 
 def main() -> None:
@@ -34,6 +38,10 @@ def main() -> None:
     asked = sys.argv[1] if len(sys.argv) > 1 else None
     if asked != "serve":  # which drains instead
         _unwind_on_signals()
+    if asked in _SCORING_COMMANDS and "--help" not in sys.argv:
+        _import_xgboost_alone()
+    if asked == "dedup":  # it holds millions of objects, and makes next to no cycles
+        gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     try:
         build_cli(asked)(prog_name="samestory")
     except SamestoryError as error:
@@ -59,6 +67,16 @@ def build_cli(asked: str | None = None) -> typer.Typer:
             else:
                 cli.command(entry.name)(loaded)
     return cli
+
+
+def _import_xgboost_alone() -> None:
+    """Given the chance it imports scikit-learn, which takes a second, for wrappers that we never use."""
+    if "sklearn" not in sys.modules:
+        sys.modules["sklearn"] = None  # type: ignore[assignment]
+        try:
+            import_module("xgboost")
+        finally:
+            del sys.modules["sklearn"]
 
 
 def _unwind_on_signals() -> None:

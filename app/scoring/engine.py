@@ -1,6 +1,7 @@
 """The bundles with their encoders and cache: all that a process needs to score."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from threading import Lock
@@ -9,7 +10,7 @@ from app.cpus import usable_cpus
 from app.encoding.backends import open_encoder
 from app.encoding.batcher import Batcher
 from app.encoding.cache import Cache
-from app.encoding.encoder import Encoder, EncoderSpec
+from app.encoding.encoder import Encoder, EncoderSpec, Vectors
 from app.encoding.pool import EncoderPool
 from app.errors import NotFoundError, SetupError, UnavailableError
 from app.scoring.bundle import DEFAULT_MODEL, Bundle, load_bundle
@@ -18,6 +19,7 @@ from app.scoring.late_model import LateModel
 from app.scoring.scorer import Scorer
 from app.scoring.verdicts import Question, analyse_pair, verdicts
 from app.settings import Settings
+from app.tasks import Method, Task
 
 _WARM_UP = ("A ferry ran aground off Kirkwall on Monday.", "Crews refloat the Kirkwall ferry after 6 hours.")
 
@@ -30,12 +32,14 @@ class Engine:
         cache_bytes: int,
         optional: Mapping[str, Path] | None = None,
         wait: bool = True,
+        only: Task | None = None,
     ) -> None:
         """The `optional` bundles load on first use: in the background, unless the caller will `wait`."""
         self._cache = Cache(cache_bytes)
         self._pool = EncoderPool(opener, self._cache)
         self._late = {name: LateModel(folder) for name, folder in (optional or {}).items()}
         self._wait = wait
+        self._only = only
         self._adding = Lock()
         self.scorers = {bundle.name: self._scorer_of(bundle) for bundle in bundles}  # the loaded ones
 
@@ -44,18 +48,17 @@ class Engine:
         """Loads and warms the default bundle, the user's and those to preload. Raises SetupError."""
         catalogue = Catalogue.of(settings.models, settings.preload)
         bundles = [load_bundle(folder) for folder in catalogue.required.values()]
-        threads = settings.threads or max(1, usable_cpus() // settings.workers)
-        opener = partial(
-            open_encoder,
-            device=settings.device,
-            half=settings.half_precision,
-            threads=threads,
-            int8=settings.int8,
-        )
-        engine = cls(bundles, opener, settings.cache_bytes, catalogue.optional, wait)
+        engine = cls(bundles, _opener(settings), settings.cache_bytes, catalogue.optional, wait)
         for scorer in engine.scorers.values():
             _warm_up(scorer)
         return engine
+
+    @classmethod
+    def for_stories(cls, settings: Settings) -> "Engine":
+        """For a command: a bundle loads when first asked for, with only the same-event encoder."""
+        catalogue = Catalogue.of(settings.models, settings.preload)
+        folders = {**catalogue.required, **catalogue.optional}
+        return cls([], _opener(settings), settings.cache_bytes, folders, only="granular")
 
     @property
     def names(self) -> list[str]:
@@ -113,21 +116,47 @@ class Engine:
         with self._adding:
             if bundle.name not in self.scorers:
                 scorer = self._scorer_of(bundle)
-                _warm_up(scorer)
+                _warm_up(scorer, self._only)
                 self.scorers = {**self.scorers, bundle.name: scorer}  # others may be looping over the old one
         return self.scorers[bundle.name]
 
     def _scorer_of(self, bundle: Bundle) -> Scorer:
-        embedders = {task: self._pool.embedder(spec) for task, spec in bundle.encoders.items()}
+        embedders = {use: _LateEmbedder(self._pool, spec) for use, spec in bundle.encoders.items()}
         return Scorer(bundle, embedders, self._cache)
 
 
-def _warm_up(scorer: Scorer) -> None:
+@dataclass
+class _LateEmbedder:
+    """Opens its encoder when first used."""
+
+    pool: EncoderPool
+    spec: EncoderSpec
+
+    def embed(self, texts: Sequence[str], max_tokens: int) -> Vectors:
+        return self.pool.embedder(self.spec).embed(texts, max_tokens)
+
+
+def _opener(settings: Settings) -> Callable[[EncoderSpec], Encoder]:
+    threads = settings.threads or max(1, usable_cpus() // settings.workers)
+    return partial(
+        open_encoder,
+        device=settings.device,
+        half=settings.half_precision,
+        threads=threads,
+        int8=settings.int8,
+    )
+
+
+def _warm_up(scorer: Scorer, only: Task | None = None) -> None:
     for task, model in scorer.bundle.tasks.items():
-        questions = [Question(task, "hybrid"), Question(task, "paper")]
+        if only not in (None, task):
+            continue
+        methods: list[Method] = ["hybrid", "fast"] if model.fast else ["hybrid"]
+        if not only:
+            methods.append("paper")
         try:
-            for question in questions + [Question(task, "fast")] * bool(model.fast):
-                verdicts(scorer, [analyse_pair(scorer, task, *_WARM_UP)], question)
+            for method in methods:
+                verdicts(scorer, [analyse_pair(scorer, task, *_WARM_UP)], Question(task, method))
         except (KeyError, ValueError) as error:
             raise SetupError(
                 "bundle_damaged",

@@ -15,7 +15,7 @@ from app.records.dates import Published
 from app.scoring.analyser import Analyser, pair_cosines
 from app.scoring.analysis import Analysis
 from app.scoring.block import Block
-from app.scoring.bundle import Bundle, TaskModel
+from app.scoring.bundle import Bundle, EncoderUse, TaskModel
 from app.scoring.classifier import Classifier, Doubles, log_odds_of, probability_of
 from app.scoring.features import (
     AnalysedPair,
@@ -61,13 +61,19 @@ class Scores:
 
 
 class Scorer:
-    def __init__(self, bundle: Bundle, embedders: Embedder | Mapping[Task, Embedder], cache: Cache) -> None:
-        """A lone embedder serves every task."""
-        by_task = embedders if isinstance(embedders, Mapping) else dict.fromkeys(bundle.tasks, embedders)
+    def __init__(
+        self, bundle: Bundle, embedders: Embedder | Mapping[EncoderUse, Embedder], cache: Cache
+    ) -> None:
+        """A lone embedder serves every use."""
+        by_use = embedders if isinstance(embedders, Mapping) else dict.fromkeys(bundle.encoders, embedders)
         self.bundle = bundle
         self.cache = cache
         self._analysers = {
-            task: Analyser(model.lexicon, model.vocabulary, by_task[task], cache)
+            task: Analyser(model.lexicon, model.vocabulary, by_use[task], cache)
+            for task, model in bundle.tasks.items()
+        }
+        self._paper_analysers = {
+            task: Analyser(model.lexicon, model.vocabulary, by_use["paper"], cache)
             for task, model in bundle.tasks.items()
         }
 
@@ -132,7 +138,7 @@ class Scorer:
         weight = (settings.paper if method == "paper" else settings.hybrid).weight
         topics = None
         if method == "paper":
-            tfidf, embedding = analyser.paper_cosines(pairs, settings.paper.max_tokens)
+            tfidf, embedding = self._paper_analysers[task].paper_cosines(pairs, settings.paper.max_tokens)
             features = {"tfidf_cosine": tfidf, **embedding_features(tfidf, embedding, weight)}
             log_odds = _classify(model.paper, features)
         elif method == "fast":
