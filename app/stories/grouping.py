@@ -101,7 +101,7 @@ def group_readings(
                 probability=link.probability if link else None,
                 warnings=readings[row].warnings,
             )
-    return Grouping(stories, [members[place] for place in range(len(articles))])
+    return Grouping(stories, [members[place] for place in range(len(read))])
 
 
 def _copies(stories: Sequence[Sequence[int]], readings: Sequence[Reading]) -> dict[int, int]:
