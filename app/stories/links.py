@@ -5,6 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import minimum_spanning_tree
+
 from app.stories.neighbours import Indices
 from app.stories.pairs import ScoredPairs
 
@@ -16,7 +20,7 @@ class Link(NamedTuple):
 
 
 def links_by_words(pairs: ScoredPairs, labels: Indices, twins: Sequence[Sequence[int]]) -> list[Link]:
-    """The links inside each story. A row of `pairs` is the first of a group of twins."""
+    """The links that hold each story together. A row of `pairs` is the first of a group of twins."""
     repeated = [row for row, group in enumerate(twins) if len(group) > 1]
     own = pairs.judge.weigh([(pairs.readings[row],) * 2 for row in repeated])["probability"]
     links = [
@@ -25,11 +29,19 @@ def links_by_words(pairs: ScoredPairs, labels: Indices, twins: Sequence[Sequence
         for twin in twins[row][1:]
     ]
     left, right = pairs.ends
-    kept = pairs.is_link & (labels[left] == labels[right])
+    kept = _spanning(pairs, np.flatnonzero(pairs.is_link & (labels[left] == labels[right])))
     scored = zip(
         left[kept].tolist(), right[kept].tolist(), pairs.verdicts["probability"][kept].tolist(), strict=True
     )
     return links + [Link(twins[one][0], twins[other][0], probability) for one, other, probability in scored]
+
+
+def _spanning(pairs: ScoredPairs, links: Indices) -> Indices:
+    """Those of the links that are in the strongest forest. Of equals, the first is the stronger."""
+    strongest_first = links[np.argsort(-pairs.verdicts["probability"][links], kind="stable")]
+    left, right = (end[strongest_first].astype(np.int32) for end in pairs.ends)
+    ranks = sparse.csr_array((np.arange(len(links)) + 1.0, (left, right)), shape=(len(pairs.readings),) * 2)
+    return np.sort(strongest_first[minimum_spanning_tree(ranks).data.astype(np.int64) - 1])
 
 
 def strongest_towards(roots: Iterable[int], links: Sequence[Link]) -> dict[int, Link]:

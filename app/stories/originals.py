@@ -1,7 +1,9 @@
 """Decides which articles of one story are copies, and of which. The work grows in proportion to the story."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 from app.scoring.coverage import FURNITURE_TOKENS, Wording, covers, may_cover
 from app.text.content import Content
@@ -10,6 +12,7 @@ from app.work import checkpoint
 _WORDS_LOOKED_UP = 16
 _HOLDERS_READ = 64  # of one word
 _ARTICLES_TRIED = 16
+_MOST_HEADLINES_SEARCHED = 1000  # each is looked for in all of them
 
 
 def originals_of(wordings: Sequence[Wording]) -> dict[int, int]:
@@ -35,6 +38,8 @@ def _suspects(wordings: Sequence[Wording], places: list[int]) -> set[int]:
     """Those that may cover or be covered. Independent reports are spared a close reading."""
     if len(places) < 2:
         return set()
+    if len(places) <= _MOST_HEADLINES_SEARCHED and all(wordings[place].is_headline for place in places):
+        return _repeating(wordings, places)
     if any(len(wordings[place].tokens) <= FURNITURE_TOKENS for place in places):
         return set(places)
     suspects, longer = set(), _Index()
@@ -45,6 +50,23 @@ def _suspects(wordings: Sequence[Wording], places: list[int]) -> set[int]:
             if may_cover(wordings[other], wording):
                 suspects |= {place, other}
         longer.add(place, wording.tokens)
+    return suspects
+
+
+def _repeating(wordings: Sequence[Wording], places: list[int]) -> set[int]:
+    """A bare headline is covered only by one that has all its letters in a row."""
+    spelt = ["|".join("".join(words) for words, _ in wordings[place].told) + "|" for place in places]
+    everything, starts = "".join(spelt), list(accumulate(map(len, spelt), initial=0))
+    suspects = set()
+    for place in places:
+        checkpoint()
+        claim, holders, at = "".join(wordings[place].headline.words), set(), 0
+        while claim and (at := everything.find(claim, at)) >= 0:
+            holder = bisect(starts, at) - 1
+            holders.add(places[holder])
+            at = starts[holder + 1]
+        if len(holders) > 1:
+            suspects |= holders
     return suspects
 
 

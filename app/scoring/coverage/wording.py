@@ -41,6 +41,7 @@ class Statement:
 
 
 class _Parts(NamedTuple):
+    heading: str  # the headline as written
     headline: Statement  # without words where there is none
     dateline: frozenset[str]
     sentences: dict[str, Statement]
@@ -62,6 +63,13 @@ class Wording:
     def tokens(self) -> frozenset[str]:
         """What stands between spaces: far cheaper than its words, and enough to rule most articles out."""
         return frozenset(self.own.whole.lower().split())
+
+    @property
+    def is_headline(self) -> bool:
+        """It makes no other claim."""
+        text = self.content.text
+        is_brief = not text or (not self.content.title and len(text) <= _LONGEST_HEADLINE)
+        return is_brief and not self.link and not self._parts.sentences
 
     @property
     def headline(self) -> Statement:
@@ -94,7 +102,10 @@ class Wording:
     def told(self) -> dict[tuple[Words, bool], Statement]:
         """All that it says, since what looks like furniture here may be news in another article."""
         lines = [self.content.title, *split_sentences(_LINK.sub("", self.content.text))]
-        others = (Statement.of(line) for line in lines if line not in self._parts.sentences)
+        parts = self._parts
+        others = (
+            Statement.of(line) for line in lines if line != parts.heading and line not in parts.sentences
+        )
         statements = (*others, self.headline, *self.sentences)
         return {(each.words, each.is_question): each for each in statements if each.words}
 
@@ -126,7 +137,9 @@ class Wording:
         found = {each: Statement.of(each, is_last=at == len(news)) for at, each in enumerate(news, 1)}
         sentences = {text: statement for text, statement in found.items() if statement.words}
         headline = headline_of(_LINK.sub("", title).strip(), _is_body(tuple(sentences.values())))
-        return _Parts(Statement.of(headline), frozenset(words_of(place)), sentences)
+        return _Parts(
+            headline, Statement.of(headline), frozenset(words_of(place) if place else ()), sentences
+        )
 
 
 def _with_heading(text: str) -> tuple[str, str]:

@@ -23,8 +23,15 @@ _TOKEN = regex.compile(
     rf"|[\p{{Sc}}%&+▲▼↑↓{regex.escape(''.join(sorted(_PAUSES)))}]|(?<= )-+ |(?<=\d)-(?=\p{{Lu}})",
     regex.V1,
 )
+# The same for text without other letters, digits or signs than these. `re` is several times as fast.
+_PLAIN = re.compile("[\n -~‘’“”–—£€]*")
+_PLAIN_TOKEN = re.compile(
+    r"[A-Za-z]+|(?:(?<![^\s(])-(?=\d))?\d+(?:[.,:]\d+)*"
+    r"|[$£€%&+,;:.!?()\[\]\"“”|–—]|(?<= )-+ |(?<=\d)-(?=[A-Z])"
+)
 _UNSPACED_CHARACTER = regex.compile(f"[{UNSPACED}]")
 _INITIALS = regex.compile(r"\b(?:\p{L}\.){2,}")
+_TWO_STOPS = re.compile(r"\.[^. ]\.")  # a quick look for those
 _CONTRACTION = regex.compile(r"n['’]t\b", regex.IGNORECASE)
 _SILENT = regex.compile(r"(?<=\p{L})['’](?=\p{L})|[\u064b-\u0652\u0640\u0591-\u05c7\u200c\u200d]")
 _THOUSANDS = regex.compile(r",(?=\d{3}\b)")
@@ -54,11 +61,12 @@ def split_sentences(text: str) -> list[str]:
 def phrase_of(text: str) -> Phrase:
     words: list[str] = []
     pauses = {0}
-    for token in _TOKEN.findall(_regular(text)):
-        if token in _PAUSES or not token.strip("- "):
-            pauses.add(len(words))
-        elif word := _word_of(token):
+    text = _regular(text)
+    for word in map(_word_of, (_PLAIN_TOKEN if _PLAIN.fullmatch(text) else _TOKEN).findall(text)):
+        if word:
             words.append(word)
+        elif word is None:
+            pauses.add(len(words))
     return Phrase(tuple(words), tuple(sorted({*pauses, len(words)})))
 
 
@@ -68,7 +76,8 @@ def words_of(text: str) -> Words:
 
 def length_of(words: Sequence[str]) -> float:
     """In words of a script with spaces, each of which is worth about two characters of one without."""
-    return len(words) - len(_UNSPACED_CHARACTER.findall("".join(words))) / 2
+    spelt = "".join(words)
+    return len(words) if spelt.isascii() else len(words) - len(_UNSPACED_CHARACTER.findall(spelt)) / 2
 
 
 def is_figure(word: str) -> bool:
@@ -83,12 +92,19 @@ def reverses(words: Sequence[str]) -> bool:
 
 
 def _regular(text: str) -> str:
-    text = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), unicodedata.normalize("NFKC", text))
-    return _SILENT.sub("", _CONTRACTION.sub(" not", text)).replace("per cent", "percent")
+    text = unicodedata.normalize("NFKC", text)
+    if _TWO_STOPS.search(text):
+        text = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), text)
+    if "'" in text or not text.isascii():
+        text = _SILENT.sub("", _CONTRACTION.sub(" not", text))
+    return text.replace("per cent", "percent")
 
 
 @lru_cache(maxsize=1 << 15)
-def _word_of(token: str) -> str:
+def _word_of(token: str) -> str | None:
+    """None for a pause, and empty for a word that does not count."""
+    if token in _PAUSES or not token.strip("- "):
+        return None
     if token[-1].isdecimal():
         digits = "".join(str(unicodedata.decimal(each, each)) for each in token)
         return _THOUSANDS.sub("", digits).removesuffix(":00").replace("−", "-")
