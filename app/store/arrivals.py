@@ -1,51 +1,47 @@
-"""An article made ready for a collection. This is the slow part, so it is done before taking any lock."""
+"""An article made ready for a collection."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from app.errors import InputError
 from app.records.article import Article
 from app.records.dates import Published
-from app.scoring.analysis import READ_CHARS, READ_TITLE_CHARS, Analysis
-from app.scoring.reading import Reading, address_in
+from app.scoring.reading import Reading
 from app.scoring.scorer import Scorer
-from app.store.schema import AnyRow
-from app.store.templates import templates_of
+from app.store.readings import Described, analyses_of, reading_from
 from app.stories.signature import digest_of
 from app.text.content import Content, content_of
 from app.text.language import language_of
-
-# One more than scoring reads, so that it still sees that the article was cut.
-ANALYSED_TITLE_CHARS, ANALYSED_CHARS = READ_TITLE_CHARS + 1, READ_CHARS + 1
 
 
 @dataclass(frozen=True)
 class Arrival:
     scorer: Scorer
     article: Article
-    content: Content  # empty only for a resend that leaves both title and text out
+    content: Content
     record: object = None
     templates: frozenset[int] = frozenset()
+    fault: InputError | None = None  # it has no words, which only a resend may leave out
 
     @classmethod
     def of(cls, scorer: Scorer, article: Article, record: object = None) -> "Arrival":
         try:
-            arrival = cls(scorer, article, content_of(article), record)
-        except InputError:
-            return cls(scorer, article, Content("", ""), record)
-        _ = arrival.reading, arrival.language
-        return arrival
+            return cls(scorer, article, content_of(article), record)
+        except InputError as error:
+            return cls(scorer, article, Content("", ""), record, fault=error.with_traceback(None))
+
+    @property
+    def described(self) -> Described:
+        return Described(self.content, self.article.published, self.article.url, self.article.source)
 
     @cached_property
     def reading(self) -> Reading:
-        article = self.article
-        reading = _reading(self.scorer, self.content, article.published, article.url, article.source)
-        return replace(reading, record_warnings=article.warnings).without(self.templates)
-
-    @property
-    def analysis(self) -> Analysis:
-        return self.reading.analysis
+        reading = reading_from(self.scorer, self.described, analyses_of(self.scorer, [self.content])[0])
+        if self.article.warnings:
+            reading = replace(reading, record_warnings=self.article.warnings)
+        return reading.without(self.templates)
 
     @cached_property
     def digest(self) -> bytes:
@@ -55,8 +51,14 @@ class Arrival:
     def language(self) -> str | None:
         return self.article.language or language_of(self.content.whole)
 
-    def made_up_id(self) -> str:
-        """For a record without one. It is the same when the record comes again."""
+    def own_id(self, may_make_one: bool) -> str:
+        """One that is made is the same when the record comes again. Raises InputError."""
+        if given := self.article.id or self.article.url:
+            return given
+        if self.fault:  # the graver one
+            raise self.fault
+        if not may_make_one:
+            raise InputError("missing_id", "an article needs an `id`, `guid`, `url` or `link`")
         origin = ascii((self.article.source, self.article.published))
         return hashlib.sha256(self.digest + origin.encode()).hexdigest()[:24]
 
@@ -64,18 +66,9 @@ class Arrival:
         return self.article.published or Published(now, now)
 
 
-def reading_of(scorer: Scorer, row: AnyRow) -> Reading:
-    """Of a whole row of the articles' table. Its text is clean, and cleaning it again could change it."""
-    reading = _reading(scorer, Content(row.title, row.text), published_of(row), row.url, row.source)
-    return reading.without(templates_of(row))
-
-
-def published_of(article: AnyRow) -> Published | None:
-    return Published(article.starts, article.ends) if article.dated else None
-
-
-def _reading(
-    scorer: Scorer, content: Content, published: Published | None, url: str | None, source: str | None
-) -> Reading:
-    read = Content(content.title[:ANALYSED_TITLE_CHARS], content.text[:ANALYSED_CHARS])
-    return Reading(scorer, content, scorer.analyse_content(read, published), address_in(content, url), source)
+def read_ahead(scorer: Scorer, arrivals: Sequence[Arrival]) -> None:
+    """The slow part, so it is done for many at once, and before waiting for any lock."""
+    worded = [each for each in arrivals if not each.fault]
+    analyses_of(scorer, [each.content for each in worded])  # into the cache
+    for arrival in worded:
+        _ = arrival.reading, arrival.language

@@ -12,6 +12,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, or_, select, updat
 from app.errors import ConflictError
 from app.records.dates import DAY
 from app.store.collection import Collection
+from app.store.lists import in_parts
 from app.store.paging import checked_cursor
 from app.store.schema import AnyRow, changes, collections
 
@@ -23,7 +24,7 @@ _PRUNED_AT_ONCE = 1000
 _INSERT = insert(changes)
 _OUTDATE = update(changes).where(
     changes.c.collection == bindparam("owner"),
-    changes.c.id == bindparam("subject"),
+    changes.c.id.in_(bindparam("subjects", expanding=True)),
     changes.c.kind == bindparam("of_kind"),
     changes.c.stale.is_(None),
 )
@@ -50,10 +51,11 @@ class Cursor(NamedTuple):
 def log_changes(connection: Connection, collection: Collection, log: Sequence[Change], now: float) -> None:
     if not log:
         return
-    subjects = [
-        {"owner": collection.key, "subject": each.id, "of_kind": each.kind, "stale": now} for each in log
-    ]
-    connection.execute(_OUTDATE, subjects)
+    for kind in ("article", "story"):
+        for ids in in_parts([each.id for each in log if each.kind == kind]):
+            connection.execute(
+                _OUTDATE, {"owner": collection.key, "subjects": ids, "of_kind": kind, "stale": now}
+            )
     rows = [
         each._asdict()
         | {"collection": collection.key, "number": number, "at": now, "stale": now if each.gone else None}

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
-from typing import Literal
+from typing import Annotated, Literal
 
+from pydantic import Field
 from sqlalchemy import Connection, Table, bindparam, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
@@ -20,6 +21,8 @@ from app.stories.judge import Judge
 from app.tasks import Method
 
 RetentionStart = Literal["arrival", "published"]
+# Hours or days: enough for any archive, and far from overflowing a timestamp.
+Span = Annotated[float, Field(gt=0, le=10_000_000)]
 NAME_PATTERN = "^[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}$"
 # Raise it when a release indexes the same text differently with the same bundle.
 INDEX_FORMAT = 2
@@ -77,6 +80,10 @@ class Collection:
         shift = log_odds_of(tuned) - log_odds_of(self.threshold_anchor)
         return round(float(probability_of(log_odds_of(self.threshold) + shift)), 6)
 
+    def emptied(self) -> "Collection":
+        """Its settings, as those of a collection that is yet to be made."""
+        return replace(self, key=0, articles=0, stories=0, last_change=0)
+
     def generation_by(self, bundle: Bundle) -> int:
         """Of an article that this bundle indexes. A replica with another bundle leaves work for later."""
         return self.generation if self.index_key == index_key_of(bundle) else 0
@@ -100,6 +107,7 @@ def index_key_of(bundle: Bundle) -> str:
         INDEX_FORMAT,
         bundle.task("granular").lexicon.fingerprint,
         bundle.encoder_of("granular").fingerprint,
+        bundle.task("granular").settings.hybrid.max_tokens,
     )
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
@@ -140,8 +148,7 @@ def find_collection(connection: Connection, name: str, lock: bool = False) -> Co
 def lock_or_create(connection: Connection, fresh: Collection) -> Collection:
     """The collection of that name, locked. It has `fresh`'s settings unless another writer made it first."""
     while (found := find_collection(connection, fresh.name, lock=True)) is None:
-        empty = replace(fresh, articles=0, stories=0, last_change=0)
-        connection.execute(insert_new(connection, collections), _columns(empty))
+        connection.execute(insert_new(connection, collections), _columns(fresh.emptied()))
     return found
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import Connection, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from app.errors import ConflictError, NotFoundError
 from app.store import membership
@@ -19,9 +19,6 @@ from app.store.schema import AnyRow, articles, corrected, corrections, stories
 
 CorrectionKind = Literal["move", "merge"]
 CORRECTION_ID = re.compile("[0-9a-f]{20}")
-_MEMBERS = select(
-    *articles.c["key", "id", "story", "manual", "standing"], stories.c.id.label("story_id")
-).join_from(articles, stories, articles.c.story == stories.c.key)
 _LATEST = select(func.max(corrections.c.id)).join_from(corrected, corrections)
 
 
@@ -59,7 +56,7 @@ def merge(ledger: Ledger, story_id: str, survivor_id: str, editor: Editor) -> st
         earlier = _LATEST.join(articles).where(articles.c.story == story, corrected.c.from_story == story_id)
         latest: str | None = connection.scalar(earlier.where(corrections.c.kind == "merge"))
         return latest
-    members = connection.execute(_MEMBERS.where(articles.c.story == story)).all()
+    members = connection.execute(membership.PLACES.where(articles.c.story == story)).all()
     correction = _record(ledger, "merge", members, survivor, editor)
     membership.merge_stories(ledger, story, survivor, manual=True)
     return correction
@@ -80,7 +77,9 @@ def undo(ledger: Ledger, correction_id: str) -> None:
         )
     groups: dict[tuple[str, bool, str | None], list[AnyRow]] = defaultdict(list)
     before = corrected.c["from_story", "was_manual", "was_standing"]
-    rows = _MEMBERS.join(corrected).add_columns(*before).where(corrected.c.correction == correction.key)
+    rows = (
+        membership.PLACES.join(corrected).add_columns(*before).where(corrected.c.correction == correction.key)
+    )
     for row in connection.execute(rows.order_by(articles.c.key)).all():
         groups[row.from_story, row.was_manual, row.was_standing].append(row)
     for (story_id, manual, standing), moved in groups.items():
@@ -92,20 +91,6 @@ def undo(ledger: Ledger, correction_id: str) -> None:
         membership.restore_former_ids(ledger, story, json.loads(correction.former_ids).get(story_id, ()))
         membership.move_articles(ledger, moved, story, manual=manual, standing=standing)
     connection.execute(delete(corrections).where(corrections.c.key == correction.key))
-
-
-def are_kept_apart(connection: Connection, one: int, other: int) -> bool:
-    """Whether an editor moved an article of either story out of the other."""
-    for story, rival in ((one, other), (other, one)):
-        ids = select(stories.c.id).where((stories.c.key == rival) | (stories.c.merged_into == rival))
-        own = exists().where(corrected.c.article == articles.c.key)
-        # Release 0.1 kept only the flag, so the story that such an article left could be any.
-        left_rival = own.where(corrected.c.from_story.in_(ids)) | ~own
-        if connection.scalar(
-            select(exists().where(articles.c.story == story, articles.c.manual, left_rival))
-        ):
-            return True
-    return False
 
 
 def correction_page(connection: Connection, collection: Collection, limit: int, cursor: str) -> Page:

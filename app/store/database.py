@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from threading import Lock
 
@@ -36,6 +36,7 @@ class Database:
         self._backend = SqliteFile(self.engine, self.file) if self.file else PostgresServer(self.engine)
         # SQLite's own waiting polls, so that a thread could be passed over again and again.
         self._writers = WriteQueue(1 if self.file else CONNECTIONS - _CONNECTIONS_KEPT_FOR_READERS)
+        self._drafters = WriteQueue(CONNECTIONS - _CONNECTIONS_KEPT_FOR_READERS)
         self._is_migrated = False
         self._last_write_failed = False
 
@@ -70,6 +71,10 @@ class Database:
             self._last_write_failed |= failure.args != BUSY
             raise failure from None
         self._last_write_failed = False
+
+    def drafting(self, key: str) -> AbstractContextManager[None]:
+        """Around a write and the reading that prepares it, or this process would outdate its own drafts."""
+        return self._drafters.turn(key)
 
     def let_others_write(self) -> None:
         """Call between the transactions of long work. PostgreSQL queues writers by itself."""

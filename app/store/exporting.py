@@ -10,7 +10,7 @@ from sqlalchemy import Connection, func, select
 
 from app.scoring.manifest import Share
 from app.store import views
-from app.store.collection import SETTINGS, Collection, RetentionStart
+from app.store.collection import SETTINGS, Collection, RetentionStart, Span
 from app.store.corrections import CORRECTION_ID, CorrectionKind, correction_view
 from app.store.paging import Paging, View
 from app.store.schema import AnyRow, articles, corrected, corrections, stories, suggestions, suppressed
@@ -22,9 +22,8 @@ COLUMNS = (
     "relation", "copy_of", "match", "probability", "arrived", "updated", "corrections", "stored",
 )  # fmt: skip
 Storable = Annotated[str, Field(max_length=2048, pattern=r"^[^\x00]*$")]
-Standing = Literal["adrift", "kept"] | None
+Standing = Literal["adrift", "kept", "given"] | None
 Hex = Annotated[str, Field(pattern="^([0-9a-f]{2})*$")]
-Span = Annotated[float, Field(gt=0, le=10_000_000)]
 _ROWS_AT_ONCE = 500
 
 

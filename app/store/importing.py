@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain, islice
 
 from sqlalchemy import ColumnElement, delete, insert, select
@@ -15,11 +14,11 @@ from app.files import Row
 from app.records.names import column_key
 from app.scoring.scorer import Scorer
 from app.store.arrivals import Arrival
-from app.store.ingestion import Ingestion, story_named_in
 from app.store.ledger import Ledger
 from app.store.restoring import ExportedRow
 from app.store.schema import imports
-from app.store.store import Outcome, Step, Store
+from app.store.store import Store
+from app.store.turns import Outcome, Sent, Step, story_named_in
 from app.text.cleaning import has_words
 from app.text.content import Content, content_of
 
@@ -48,7 +47,7 @@ class Import:
         collection = self.store.present_or_default(self.name)
         scorer, waiting = collection.judge(self.store.engine).scorer, deque[Row]()
 
-        def steps() -> Iterator[Step | InputError]:
+        def steps() -> Iterator[Step]:
             for row in chain(first, remaining):
                 waiting.append(row)
                 try:
@@ -75,7 +74,7 @@ class Import:
                 if settings := ExportedRow.of(row.fields).stored.settings:
                     self.store.configure(self.name, settings.model_dump())
 
-    def _step_for(self, row: Row, scorer: Scorer) -> Step:
+    def _step_for(self, row: Row, scorer: Scorer) -> Sent:
         article = row.article_or_raise()
         if row.is_export:  # its text is clean, and its dates mean just what they say
             content = Content(*(next(iter(each), "") for each in (article.titles, article.texts)))
@@ -83,16 +82,11 @@ class Import:
             arrival = Arrival(scorer, article, content if _is_plain(content) else content_of(article))
         else:
             arrival = Arrival.of(scorer, article, row.fields)
-        if not (article.id or article.url) and not arrival.content.whole:
-            content_of(article)  # raises, with the cause
-        article_id = article.id or article.url or arrival.made_up_id()
+        article_id = arrival.own_id(may_make_one=True)
         own = {column_key(name): value for name, value in row.fields.items()}
         story = story_named_in(own) if self.keep_stories else None
-        if story and row.is_export:
-            return partial(
-                ExportedRow.of(row.fields).restore, article_id=article_id, arrival=arrival, story_id=story
-            )
-        return partial(Ingestion.place, article_id=article_id, arrival=arrival, story=story)
+        restore = ExportedRow.of(row.fields).restore if story and row.is_export else None
+        return Sent(article_id, arrival, story, restore)
 
     def _is_ours(self, collection: int) -> ColumnElement[bool]:
         return (imports.c.collection == collection) & (imports.c.fingerprint == self.fingerprint)

@@ -1,16 +1,15 @@
 """Notes what one transaction touches, and at its end brings the cards, counts and change log up to date."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from sqlalchemy import BindParameter, Connection, bindparam, case, delete, distinct, func, select, update
 
 from app.store.changes import Change, log_changes
 from app.store.collection import Collection
+from app.store.lists import in_parts
 from app.store.schema import AnyRow, articles, collections, stories
 
-Item = TypeVar("Item")
-_KEYS_AT_ONCE = 1000
 _KEYS: BindParameter[Sequence[int]] = bindparam("keys", expanding=True)
 _cover, _first, _survivor = articles.alias(), articles.alias(), stories.alias()
 PRESENT_RELATION = case(
@@ -81,6 +80,13 @@ class Ledger:
         self._deleted.append(article_id)
         self._stories.add(story)
 
+    def outdate_drafts(self) -> None:
+        """For a change that is not in the log, but that a draft made before it must not overrule."""
+        self.collection = replace(self.collection, last_change=self.next_change)
+        self.connection.execute(
+            _SAVE_COUNTS, {"collection": self.collection.key, "last_change": self.collection.last_change}
+        )
+
     def close(self) -> None:
         """A story begins before its articles' changes and ends after them."""
         if not self._stories:
@@ -120,8 +126,3 @@ class Ledger:
         if emptied := [card.key for card in cards if not card.size and card.survivor is None]:
             self.connection.execute(delete(stories).where(stories.c.key.in_(emptied)))
         return cards
-
-
-def in_parts(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
-    """A statement takes only so many values."""
-    return (items[start : start + _KEYS_AT_ONCE] for start in range(0, len(items), _KEYS_AT_ONCE))

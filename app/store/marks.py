@@ -7,7 +7,8 @@ from itertools import chain
 from sqlalchemy import bindparam, func, select, update
 
 from app.scoring.coverage import Wording, covers
-from app.store.ledger import Ledger, in_parts
+from app.store.ledger import Ledger
+from app.store.lists import in_parts
 from app.store.schema import AnyRow, articles
 from app.store.templates import wording_of
 from app.work import checkpoint
@@ -35,12 +36,6 @@ class Marks:
         self._ledger = ledger
         self._connection = ledger.connection
         self._wordings: dict[int, Wording] = {}
-
-    def cover_for(self, wording: Wording, story: int, likely: Sequence[int]) -> int | None:
-        """For an arriving article. A likely article that is a copy stands for its own cover."""
-        rows = self._rows(likely)
-        keys = [rows[key].copy_of or key for key in likely if key in rows and rows[key].story == story]
-        return self._first_cover(wording, keys)
 
     def reconsider(self, keys: Iterable[int], likely: int | None = None) -> None:
         """Decides these articles' marks again, earliest first. A first answer of `new` stands."""

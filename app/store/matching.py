@@ -1,11 +1,12 @@
-"""Compares one article with a collection, and chooses its story."""
+"""Compares a list of articles with a collection, in a few statements and calls to the scorer."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from statistics import fmean
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
 
+import numpy as np
 from sqlalchemy import Connection
 
 from app.records.dates import Published
@@ -13,221 +14,263 @@ from app.scoring.coverage import covers
 from app.scoring.reading import Reading, recurs
 from app.store.arrivals import Arrival
 from app.store.collection import Collection
-from app.store.index import find_candidates, find_reprints
-from app.store.stored import Stored, StoredArticles
-from app.store.templates import latest_of_source, teach
+from app.store.index import ALL_TIME, Index, Question, Terms
+from app.store.pair_memory import verdicts_on
+from app.store.schema import lookup_key, source_key
+from app.store.stored import UNSTORED, Member, Members
 from app.stories.addresses import at_one_address
 from app.stories.judge import Judge, support_of
 from app.stories.templates import as_witnessed
+from app.work import checkpoint
 
 _CANDIDATES = 16
-_STORIES_WEIGHED = 3
-# A story's first reports may look unlike each other, and a split lasts until somebody merges it. Hence a
-# lower bar than a batch has, and a slight lean towards the larger story. Chosen on training and validation.
-_THRESHOLD_SHARE = 0.6
-_SIZE_EXPONENT = 0.1
-_CLEAR_NO_SHARE = 0.1
-_ALL_TIME = Published(-1e15, 1e15)
+_AT_ONE_ADDRESS = 16
+_LATEST_OF_SOURCE = 4
 
 
-@dataclass(frozen=True)
-class Match:
-    key: int
-    id: str
-    story: int
-    story_id: str
-    original: int  # the key of the article that covers it, or its own
+class Match(NamedTuple):
+    """The closer match is the greater. Of equals, the first to arrive is the closest."""
+
+    is_at_address: bool
+    is_identical: bool
+    is_reprint: bool
+    is_copy: bool  # nearly the same wording, which is not yet to say that one covers the other
     probability: float
-    is_copy: bool = False  # nearly the same wording, which is not yet to say that one covers the other
-    is_reprint: bool = False
-    is_identical: bool = False
-    is_at_address: bool = False
-    is_adrift: bool = False  # it can be found, but draws no article into its story
+    earliness: int
+    support: float
+    member: Member
+
+
+@dataclass(eq=False)
+class Probe:
+    """One article of the list."""
+
+    own: Member
+    window: Published
+    terms: Terms
+    at_address: list[Member] = field(default_factory=list)  # the articles that are its page, as it was then
+    candidates: list[Member] = field(default_factory=list)
+    matches: dict[Member, Match] = field(default_factory=dict)  # all that have been scored
 
     @property
-    def closeness(self) -> tuple[bool, bool, bool, bool, float, int]:
-        """Of equals, the first to arrive is the closest."""
-        return (
-            self.is_at_address,
-            self.is_identical,
-            self.is_reprint,
-            self.is_copy,
-            self.probability,
-            -self.key,
-        )
+    def question(self) -> Question:
+        return Question(self.own.key, self.terms, self.own.span.start, self.window)
 
 
 class Matcher:
-    """For one article in one transaction. No stored article is scored twice."""
+    """For one transaction. It writes nothing."""
 
     def __init__(
-        self, connection: Connection, collection: Collection, judge: Judge, arrival: Arrival, now: float
+        self,
+        connection: Connection,
+        collection: Collection,
+        judge: Judge,
+        arrivals: Iterable[tuple[str, Arrival, float]],
+        in_order: bool = False,
+        candidates: int = _CANDIDATES,
     ) -> None:
-        self._connection = connection
-        self._collection = collection.key
-        self._judge = judge
-        self._sent = arrival
-        self._share = 1 if collection.auto_merge else _THRESHOLD_SHARE
-        self._span = arrival.span(now)
-        self._window = _ALL_TIME
-        if collection.window_hours is not None:
-            reach = collection.window_hours * 3600
-            self._window = Published(self._span.start - reach, self._span.end + reach)
-        self._stored = StoredArticles(connection, collection.key, judge.scorer)
-        self._found: dict[tuple[Reading, int], list[int]] = {}
-        self._matches: dict[int, Match] = {}
-
-    @cached_property
-    def arrival(self) -> Arrival:
-        """Without the templates that the collection shows it to have."""
-        sent = self._sent
-        templates = (
-            as_witnessed(sent.reading, self._witnesses.values()).templates if self._witnesses else None
-        )
-        return (
-            replace(sent, templates=templates) if templates and templates != sent.reading.templates else sent
-        )
-
-    def share_templates(self) -> None:
-        """Writes what the arrival has shown of the articles before it."""
-        if self.arrival.reading.templates:
-            teach(self._connection, self.arrival.reading, self._witnesses)
-
-    def links(self, candidates: int = _CANDIDATES) -> list[Match]:
-        """The similar articles inside the window, closest first."""
-        keys, reading = list(self._at_address), self.arrival.reading
-        if not reading.is_generic:
-            keys += self._candidates(reading, candidates)
-            # The index can miss an old twin whose terms are all common.
-            keys += self._stored.identical(self.arrival.digest, self._window)
-        matches = self._compare(keys, self._window)
-        return _closest_first(
-            each for each in matches if each.is_copy or each.probability >= self._judge.threshold
-        )
-
-    def seen(self) -> list[Match]:
-        """The stored articles that have been scored so far, closest first."""
-        return _closest_first(self._matches.values())
-
-    def best_story(self) -> Match | None:
-        """The closest article of the story to join, if any.
-
-        An article follows its own page, and a reprint its original, however old. Otherwise a link is not
-        enough: a sample of the story must agree, or one borderline article would draw a second event in.
-        """
-        links = [link for link in self.links() if not link.is_adrift]
-        if self._at_address:
-            return _closest_first(self._compare(self._at_address, _ALL_TIME))[0]
-        if links and links[0].is_reprint:
-            return links[0]
-        if original := self._original_outside_window():
-            return original
-        closest: dict[int, Match] = {}
-        for link in links:
-            closest.setdefault(link.story, link)
-        samples = [
-            [link.key, *self._stored.latest_members(story, self._window)]
-            for story, link in list(closest.items())[:_STORIES_WEIGHED]
+        """Takes each article's id, itself and the time. With `in_order`, each also finds those before it."""
+        self.judge = judge
+        self.members = Members(connection, collection, judge.scorer)
+        self.probes = [
+            _probe(UNSTORED + n, *each, collection.window_hours) for n, each in enumerate(arrivals)
         ]
-        self._compare([key for sample in samples for key in sample], self._window)  # one call to the scorer
-        weighed = (self._compare(sample, self._window) for sample in samples)
-        chosen = max(filter(self._agrees, weighed), key=_weight, default=[])
-        return next(iter(_closest_first(chosen)), None)
+        self.taught: set[Member] = set()  # the stored articles that have been shown to carry more templates
+        self._index_with = partial(Index, connection, collection.key)
+        self._in_order = in_order
+        self._limit = candidates
+        self._wanted: dict[tuple[Probe, Member], None] = {}
+        for probe in self.probes:
+            self.members.add(probe.own)
+        self._find_candidates()
+        if self._learn_templates():
+            self._find_candidates()
+        self._find_twins()
+        found = self._latest_alike(self.probes, _address, self.members.at_addresses, _AT_ONE_ADDRESS)
+        for probe, others in found.items():
+            groups = at_one_address([probe.own.reading, *(each.reading for each in others)])
+            probe.at_address = [others[place - 1] for first, *rest in groups if first == 0 for place in rest]
 
-    def closest_member(self, story: int, own_key: int, former: int | None) -> Match | None:
-        """For an article that already has its story, whatever the window."""
-        keys = {*self._stored.latest_members(story, _ALL_TIME), *([former] if former else [])} - {own_key}
-        return next(iter(_closest_first(self._compare(keys, _ALL_TIME))), None)
-
-    def _agrees(self, members: Sequence[Match]) -> bool:
-        votes, threshold = sorted(_votes(members)), self._judge.threshold
-        # One yes against nothing but noes is a round-up that tells this event beside the story's own.
-        is_bridged = len(votes) > 1 and votes[-2] < support_of(_CLEAR_NO_SHARE * threshold)
-        return not is_bridged and bool(fmean(votes) >= support_of(self._share * threshold))
-
-    def _original_outside_window(self) -> Match | None:
-        reading = self.arrival.reading
-        if self._window == _ALL_TIME or not reading.has_full_text:
-            return None
-        keys = self._stored.identical(self.arrival.digest, _ALL_TIME)
-        keys += find_reprints(self._connection, self._collection, reading.analysis)
-        wording = reading.wording()
-        covering = [
-            stored.row.key
-            for stored in self._stored.read(keys)
-            if not stored.is_within(self._window) and covers(stored.reading.wording(), wording)
+    def links(self, probes: Sequence[Probe]) -> list[list[Match]]:
+        """For each, the similar articles inside its window, closest first."""
+        for probe in probes:
+            self.compare(probe, probe.at_address, ALL_TIME)
+            self.nearby(probe)
+        self.score_wanted()
+        threshold = self.judge.threshold
+        return [
+            [x for x in self.nearby(probe) if x.is_copy or x.probability >= threshold] for probe in probes
         ]
-        matches = _closest_first(self._compare(covering, _ALL_TIME))
-        return next((each for each in matches if each.is_copy and not each.is_adrift), None)
 
-    @cached_property
-    def _witnesses(self) -> dict[int, Reading]:
-        reading = self._sent.reading
-        if not (reading.content.title and reading.content.text):
-            return {}
-        keys = latest_of_source(self._connection, self._collection, reading.source)
-        found = self._stored.read([*keys, *self._candidates(reading, _CANDIDATES)])
-        # An article's own earlier version shows nothing: its text may have stayed under a new title.
-        return {each.row.key: each.reading for each in found if each.row.id != self._sent.article.id}
+    def closest(self, others: Sequence[Member]) -> Match | None:
+        """To the only article of the list, whatever the window."""
+        [probe] = self.probes
+        self.compare(probe, others, ALL_TIME)
+        self.score_wanted()
+        return max(self.compare(probe, others, ALL_TIME), default=None)
 
-    @cached_property
-    def _at_address(self) -> list[int]:
-        """The keys of the articles that are this one's page, as it was then."""
-        reading = self._sent.reading
-        stored = self._stored.read(self._stored.at_address(reading.address)) if reading.address else []
-        groups = at_one_address([reading, *(each.reading for each in stored)])
-        return [stored[place - 1].row.key for first, *others in groups if first == 0 for place in others]
+    def nearby(self, probe: Probe) -> list[Match]:
+        """Closest first."""
+        return sorted(self.compare(probe, [*probe.at_address, *probe.candidates], probe.window), reverse=True)
 
-    def _candidates(self, reading: Reading, count: int) -> list[int]:
-        if (reading, count) not in self._found:
-            self._found[reading, count] = find_candidates(
-                self._connection, self._collection, reading.analysis, self._span.start, self._window, count
+    def originals_outside_window(self, probes: Sequence[Probe]) -> dict[Probe, Match]:
+        probes = [each for each in probes if each.window != ALL_TIME and each.own.reading.has_full_text]
+        found = self._index.reprints([each.question for each in probes]) if probes else []
+        self.members.read(key for keys in found for key in keys)
+        covering = {
+            probe: [
+                each
+                for each in [*self._twins[probe], *self.members.read(keys)]
+                if not each.is_within(probe.window)
+                and covers(self.members.wording(each), self.members.wording(probe.own))
+            ]
+            for probe, keys in zip(probes, found, strict=True)
+        }
+        for probe, others in covering.items():
+            self.compare(probe, others, ALL_TIME)
+        self.score_wanted()
+        matches = {
+            probe: [x for x in self.compare(probe, others, ALL_TIME) if x.is_copy and not x.member.is_adrift]
+            for probe, others in covering.items()
+        }
+        return {probe: max(own) for probe, own in matches.items() if own}
+
+    def compare(self, probe: Probe, others: Iterable[Member], window: Published) -> list[Match]:
+        """Leaves out those that have not been scored yet, and notes them for `score_wanted`."""
+        matches = []
+        for other in dict.fromkeys(others):
+            if not other.is_within(window):
+                continue
+            if match := probe.matches.get(other):
+                matches.append(match)
+            elif not other.reading.is_generic or other in probe.at_address:
+                self._wanted[probe, other] = None
+        return matches
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether `compare` has left nothing out."""
+        return not self._wanted
+
+    def score_wanted(self) -> None:
+        if not self._wanted:
+            return
+        wanted, places, self._wanted = self._wanted, dict[Reading, int](), {}
+        ends = [
+            places.setdefault(reading, len(places))
+            for probe, other in wanted
+            for reading in (probe.own.reading, other.reading.without(probe.own.reading.templates))
+        ]
+        verdicts = verdicts_on(self.judge, list(places), np.array(ends[::2]), np.array(ends[1::2]))
+        columns = (verdicts[name].tolist() for name in ("probability", "is_copy", "is_reprint"))
+        supports = support_of(verdicts["probability"]).tolist()
+        for (probe, other), support, chance, is_copy, is_reprint in zip(
+            wanted, supports, *columns, strict=True
+        ):
+            is_twin = other.digest == probe.own.digest and not recurs(probe.own.reading, other.reading)
+            if is_here := other in probe.at_address:
+                chance = support = 1.0
+            probe.matches[other] = Match(
+                is_here,
+                is_twin,
+                is_reprint or is_twin,
+                is_copy or is_twin,
+                chance,
+                -other.key,
+                support,
+                other,
             )
-        return self._found[reading, count]
 
-    def _compare(self, keys: Iterable[int], window: Published) -> list[Match]:
-        own = self.arrival.reading
-        usable = [
-            stored
-            for stored in self._stored.read(keys)
-            if stored.is_within(window)
-            and (not stored.reading.is_generic or stored.row.key in self._at_address)
-        ]
-        unscored = [stored for stored in usable if stored.row.key not in self._matches]
-        verdicts = self._judge.weigh([(own, stored.reading.without(own.templates)) for stored in unscored])
-        for stored, verdict in zip(unscored, verdicts.tolist(), strict=True):
-            self._matches[stored.row.key] = self._match(stored, *verdict)
-        return [self._matches[stored.row.key] for stored in usable]
-
-    def _match(self, stored: Stored, probability: float, is_copy: bool, is_reprint: bool) -> Match:
-        row, is_at_address = stored.row, stored.row.key in self._at_address
-        is_twin = row.digest == self.arrival.digest and not recurs(self.arrival.reading, stored.reading)
-        return Match(
-            row.key,
-            row.id,
-            row.story,
-            row.story_id,
-            original=row.copy_of or row.key,
-            probability=1.0 if is_at_address else probability,
-            is_copy=is_copy or is_twin,
-            is_reprint=is_reprint or is_twin,
-            is_identical=is_twin,
-            is_at_address=is_at_address,
-            is_adrift=row.standing == "adrift",
+    def _find_candidates(self) -> None:
+        unstored = self.probes if self._in_order else []
+        self._index = self._index_with(
+            posting for each in unstored for posting in each.terms.postings(each.own.key, each.own.span.start)
         )
+        worded = [each for each in self.probes if not each.own.reading.is_generic]
+        found = self._index.candidates([each.question for each in worded], self._limit)
+        self.members.read(key for keys in found for key in keys)
+        for probe, keys in zip(worded, found, strict=True):
+            probe.candidates = self.members.read(keys)
+
+    def _find_twins(self) -> None:
+        """The index can miss an old twin whose terms are all common."""
+        worded = [each for each in self.probes if not each.own.reading.is_generic]
+        last = self.members.last_twins({each.own.digest for each in worded})
+        known = defaultdict(list, {digest: [twin] for digest, twin in last.items()})
+        self._twins = {}
+        for probe in worded:
+            twins = known[probe.own.digest]
+            self._twins[probe] = twins[-1:]
+            within = [each for each in twins if each.is_within(probe.window)]
+            if twins and not within:
+                within = self.members.twin_in(probe.own.digest, probe.window)
+            probe.candidates += within[-1:]
+            if self._in_order:
+                twins.append(probe.own)
+
+    def _learn_templates(self) -> bool:
+        """Returns whether an article of the list is now to be looked up by other terms.
+
+        The index finds a template that outweighs the news. A source's latest show one that only dilutes it.
+        """
+        titled = [each for each in self.probes if _is_titled(each.own)]
+        analyses = {probe: probe.own.reading.analysis for probe in titled}
+        latest = self._latest_alike(titled, _source, self.members.of_sources, _LATEST_OF_SOURCE)
+        for probe in titled:
+            checkpoint()
+            own, found = probe.own, dict.fromkeys([*latest.get(probe, ()), *probe.candidates])
+            # An article's own earlier version shows nothing: its text may have stayed under a new title.
+            witnesses = [each for each in found if each.id != own.id]
+            own.reading = as_witnessed(own.reading, [each.reading for each in witnesses])
+            if own.reading.templates:
+                self._teach(own.reading, witnesses)
+        trimmed = [probe for probe in titled if probe.own.reading.analysis is not analyses[probe]]
+        for probe in trimmed:
+            probe.terms = Terms.of(probe.own.reading.analysis)
+        return bool(trimmed)
+
+    def _teach(self, arrived: Reading, witnesses: Sequence[Member]) -> None:
+        """The first articles to carry a template came before anything showed it to be one."""
+        readings = [arrived, *(each.reading for each in witnesses)]
+        for witness in witnesses:
+            before = witness.reading
+            if not (arrived.templates - before.templates).isdisjoint(before.outline.passages):
+                witness.reading = as_witnessed(before, readings)
+                if witness.key < UNSTORED and witness.reading.templates != before.templates:
+                    self.taught.add(witness)
+
+    def _latest_alike(
+        self,
+        probes: Sequence[Probe],
+        value_of: Callable[[Reading], int | None],
+        read: Callable[[set[int], int], dict[int, list[Member]]],
+        most: int,
+    ) -> dict[Probe, list[Member]]:
+        """For each that has a value, the latest articles before it with the same one, latest first."""
+        values = {each: value for each in probes if (value := value_of(each.own.reading)) is not None}
+        known, found = read(set(values.values()), most), {}
+        for probe, value in values.items():
+            found[probe] = known[value][: -most - 1 : -1]
+            if self._in_order:
+                known[value].append(probe.own)
+        return found
 
 
-def _votes(members: Sequence[Match]) -> list[float]:
-    """An article and its copies have one vote between them."""
-    by_original: dict[int, list[float]] = defaultdict(list)
-    for member in members:
-        by_original[member.original].append(float(support_of(member.probability)))
-    return [(min(each) + max(each)) / 2 for each in by_original.values()]
+def _probe(key: int, article_id: str, arrival: Arrival, now: float, window_hours: float | None) -> Probe:
+    span, window = arrival.span(now), ALL_TIME
+    if window_hours is not None:
+        window = Published(span.start - window_hours * 3600, span.end + window_hours * 3600)
+    own = Member(key, article_id, key, "", arrival.digest, None, False, span, arrival.reading)
+    return Probe(own, window, Terms.of(arrival.reading.analysis))
 
 
-def _weight(members: Sequence[Match]) -> float:
-    return float(fmean(_votes(members)) * len(members) ** _SIZE_EXPONENT)
+def _is_titled(member: Member) -> bool:
+    return bool(member.reading.content.title and member.reading.content.text)
 
 
-def _closest_first(matches: Iterable[Match]) -> list[Match]:
-    return sorted(matches, key=lambda match: match.closeness, reverse=True)
+def _address(reading: Reading) -> int | None:
+    return lookup_key(reading.address)
+
+
+def _source(reading: Reading) -> int | None:
+    return source_key(reading.source)

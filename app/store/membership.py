@@ -8,36 +8,36 @@ from sqlalchemy import Connection, bindparam, delete, exists, func, insert, or_,
 from app.errors import NotFoundError
 from app.records.article import MAX_ID_BYTES
 from app.store.collection import insert_new
-from app.store.ledger import Ledger, in_parts
+from app.store.ledger import Ledger
+from app.store.lists import in_parts
 from app.store.marks import Marks
 from app.store.schema import AnyRow, articles, corrected, corrections, stories, suppressed
+from app.store.stored import Member
 from app.store.words import forget_words
 
-_WHOLE_ARTICLE = (
-    select(articles, stories.c.id.label("story_id"))
-    .join_from(articles, stories, articles.c.story == stories.c.key)
-    .where(articles.c.collection == bindparam("collection"), articles.c.id == bindparam("id"))
-)
-_ARTICLE = _WHOLE_ARTICLE.with_only_columns(
+PLACES = select(
     *articles.c["key", "id", "story", "manual", "standing"], stories.c.id.label("story_id")
+).join_from(articles, stories, articles.c.story == stories.c.key)
+_ARTICLE = PLACES.where(articles.c.collection == bindparam("collection"), articles.c.id == bindparam("id"))
+_survivor = stories.alias()
+_STORIES = (
+    select(stories.c.id, _survivor.c.key, _survivor.c.id)
+    .join_from(stories, _survivor, _survivor.c.key == func.coalesce(stories.c.merged_into, stories.c.key))
+    .where(
+        stories.c.collection == bindparam("collection"), stories.c.id.in_(bindparam("ids", expanding=True))
+    )
 )
-_STORY = select(func.coalesce(stories.c.merged_into, stories.c.key)).where(
-    stories.c.collection == bindparam("collection"), stories.c.id == bindparam("id")
-)
-_NEW_STORY = insert(stories).returning(stories.c.key)
-_SUPPRESSED = select(suppressed).where(
-    suppressed.c.collection == bindparam("collection"), suppressed.c.id == bindparam("id")
+_NEW_STORIES = insert(stories).returning(*stories.c["id", "key"])
+_SUPPRESSED = select(suppressed.c.id).where(
+    suppressed.c.collection == bindparam("collection"), suppressed.c.id.in_(bindparam("ids", expanding=True))
 )
 
 
-def find_article(
-    connection: Connection, collection: int, article_id: str, whole: bool = False
-) -> AnyRow | None:
-    """With `story_id`. Unless `whole`, only the columns that say where it belongs."""
+def find_article(connection: Connection, collection: int, article_id: str) -> AnyRow | None:
+    """Only the columns that say where it belongs."""
     if not could_be_stored(article_id):
         return None
-    query = _WHOLE_ARTICLE if whole else _ARTICLE
-    return connection.execute(query, {"collection": collection, "id": article_id}).first()
+    return connection.execute(_ARTICLE, {"collection": collection, "id": article_id}).first()
 
 
 def require_article(connection: Connection, collection: int, article_id: str) -> AnyRow:
@@ -48,10 +48,14 @@ def require_article(connection: Connection, collection: int, article_id: str) ->
 
 def find_story(connection: Connection, collection: int, story_id: str) -> int | None:
     """The story's key, or its survivor's if it was merged."""
-    if not could_be_stored(story_id):
-        return None
-    key: int | None = connection.scalar(_STORY, {"collection": collection, "id": story_id})
-    return key
+    found = find_stories(connection, collection, {story_id}) if could_be_stored(story_id) else {}
+    return found[story_id][0] if found else None
+
+
+def find_stories(connection: Connection, collection: int, ids: set[str]) -> dict[str, tuple[int, str]]:
+    """The key and the id of the story that each of these names now."""
+    rows = connection.execute(_STORIES, {"collection": collection, "ids": list(ids)}) if ids else ()
+    return {asked: (key, story_id) for asked, key, story_id in rows}
 
 
 def require_story(connection: Connection, collection: int, story_id: str) -> int:
@@ -64,21 +68,22 @@ def story_id_of(connection: Connection, story: int) -> str:
     return str(connection.scalar(select(stories.c.id).where(stories.c.key == story)))
 
 
-def article_id_of(connection: Connection, article: int | None) -> str | None:
-    return connection.scalar(select(articles.c.id).where(articles.c.key == article)) if article else None
-
-
 def former_ids(connection: Connection, story: int) -> list[str]:
     """Of the stories that were merged into it."""
     query = select(stories.c.id).where(stories.c.merged_into == story)
     return sorted(connection.scalars(query))
 
 
-def start_story(ledger: Ledger, story_id: str | None = None) -> tuple[int, str]:
-    """Its key and id. A new id is random, so it does not come back after a deletion or a restored backup."""
-    story_id = story_id or uuid.uuid4().hex
-    values = {"collection": ledger.collection.key, "id": story_id, "updated": ledger.now}
-    return ledger.connection.execute(_NEW_STORY, values).scalar_one(), story_id
+def start_story(ledger: Ledger, story_id: str = "") -> tuple[int, str]:
+    return start_stories(ledger, [story_id])[0]
+
+
+def start_stories(ledger: Ledger, ids: Sequence[str]) -> list[tuple[int, str]]:
+    """Their keys and ids. An empty id becomes a random one, which no deletion or backup brings back."""
+    ids = [each or uuid.uuid4().hex for each in ids]
+    rows = [{"collection": ledger.collection.key, "id": each, "updated": ledger.now} for each in ids]
+    keys: dict[str, int] = dict(ledger.connection.execute(_NEW_STORIES, rows).all()) if ids else {}
+    return [(keys[each], each) for each in ids]
 
 
 def restore_former_ids(ledger: Ledger, story: int, ids: Sequence[str]) -> None:
@@ -91,7 +96,7 @@ def restore_former_ids(ledger: Ledger, story: int, ids: Sequence[str]) -> None:
         connection.execute(former.where(stories.c.merged_into.is_not(None)).values(merged_into=story))
 
 
-def move_articles(ledger: Ledger, moved: Sequence[AnyRow], story: int, **columns: object) -> None:
+def move_articles(ledger: Ledger, moved: Sequence[AnyRow | Member], story: int, **columns: object) -> None:
     keys = [article.key for article in moved]
     for part in in_parts(keys):
         chosen = update(articles).where(articles.c.key.in_(part))
@@ -124,8 +129,8 @@ def delete_articles(ledger: Ledger, keys: Sequence[int]) -> None:
     marks.reconsider(marks.copies_of(keys))
 
 
-def is_suppressed(connection: Connection, collection: int, article_id: str) -> bool:
-    return connection.execute(_SUPPRESSED, {"collection": collection, "id": article_id}).first() is not None
+def suppressed_among(connection: Connection, collection: int, ids: set[str]) -> set[str]:
+    return set(connection.scalars(_SUPPRESSED, {"collection": collection, "ids": list(ids)}) if ids else ())
 
 
 def could_be_stored(value: str) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from app.scoring.analysis import WarningCode
+from app.store.schema import AnyRow
 from app.stories.judge import Relation
 
 Status = Literal["created", "unchanged", "updated", "stale"]
@@ -20,6 +21,20 @@ class Placement:
     match: str | None
     probability: float | None
     warnings: tuple[WarningCode, ...]
+
+    @classmethod
+    def of(cls, row: AnyRow, status: Status, warnings: tuple[WarningCode, ...]) -> "Placement":
+        """Of a row as `article_rows` gives it."""
+        return cls(
+            row.id,
+            status,
+            row.story_id,
+            row.present_relation,
+            row.cover_id,
+            row.match,
+            row.probability,
+            warnings,
+        )
 
 
 @dataclass(frozen=True)

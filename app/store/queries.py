@@ -10,7 +10,7 @@ from app.scoring.analysis import WarningCode
 from app.scoring.bundle import DEFAULT_MODEL
 from app.scoring.coverage import covers
 from app.store import membership, views
-from app.store.arrivals import Arrival, reading_of
+from app.store.arrivals import Arrival
 from app.store.cards import story_views
 from app.store.collection import Collection
 from app.store.filters import Filter
@@ -19,6 +19,7 @@ from app.store.paging import Page, Paging, View
 from app.store.ranking import StoryListing
 from app.store.schema import AnyRow, stories
 from app.store.store import Store
+from app.store.templates import wording_of
 from app.stories.judge import Judge
 from app.text.content import content_of
 
@@ -91,24 +92,24 @@ class Queries:
             article = Article.from_record(record, self.store.max_chars)
             arrival = Arrival(judge.scorer, article, content_of(article))
             collection = replace(collection, window_hours=window.get("window_hours", collection.window_hours))
-            links = Matcher(connection, collection, judge, arrival, now).links(
-                limit + _SPARE_SEARCH_CANDIDATES
+            asked = [("", arrival, now)]
+            matcher = Matcher(
+                connection, collection, judge, asked, candidates=limit + _SPARE_SEARCH_CANDIDATES
             )
+            links = matcher.links(matcher.probes)[0][:limit]
             warnings = arrival.reading.warnings
             if not links and article.published is None and collection.window_hours is not None:
-                all_time = replace(collection, window_hours=None)
-                if Matcher(connection, all_time, judge, arrival, now).links():
+                all_time = Matcher(connection, replace(collection, window_hours=None), judge, asked)
+                if all_time.links(all_time.probes)[0]:
                     warnings += ("outside_window",)
-            rows = {
-                row.key: row for row in views.article_rows(connection, [link.key for link in links[:limit]])
-            }
+            rows = {row.key: row for row in views.article_rows(connection, [x.member.key for x in links])}
         wording = arrival.reading.wording()
         matches = [
             {name: stored[name] for name in ("id", "story", "title", "published", "source", "url")}
             | {"relation": "copy" if is_covered else "same_event", "probability": link.probability}
-            for link in links[:limit]
-            for stored in [views.article_view(rows[link.key])]
-            for is_covered in [covers(reading_of(judge.scorer, rows[link.key]).wording(), wording)]
+            for link in links
+            for stored in [views.article_view(rows[link.member.key])]
+            for is_covered in [covers(wording_of(rows[link.member.key]), wording)]
         ]
         return Found(sorted(matches, key=lambda match: match["relation"] != "copy"), warnings, judge)
 

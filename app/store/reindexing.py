@@ -7,9 +7,9 @@ from sqlalchemy import ColumnElement, func, select, update
 
 from app.errors import ConflictError
 from app.scoring.scorer import Scorer
-from app.store.arrivals import reading_of
 from app.store.collection import Collection, family_of, index_key_of, save_collection
-from app.store.index import add_postings, posting_rows, remove_postings
+from app.store.index import Terms, add_postings, remove_from_index
+from app.store.readings import readings_of
 from app.store.schema import articles
 from app.store.store import Store
 
@@ -68,8 +68,8 @@ def renew_some(store: Store, name: str, scorer: Scorer) -> int:
     if not rows and before.index_family:
         return 0
     postings = {
-        key: posting_rows(before.key, key, reading_of(scorer, row).analysis, row.starts)
-        for key, row in rows.items()
+        row.key: Terms.of(reading.analysis).postings(row.key, row.starts)
+        for row, reading in zip(rows.values(), readings_of(scorer, list(rows.values())), strict=True)
     }
     with store.opened(name, lock=True) as (connection, collection):
         if (collection.key, collection.generation) != (before.key, before.generation):
@@ -80,8 +80,8 @@ def renew_some(store: Store, name: str, scorer: Scorer) -> int:
         unedited = [
             key for key, digest, starts in present if (digest, starts) == (rows[key].digest, rows[key].starts)
         ]
-        remove_postings(connection, unedited)
-        add_postings(connection, [posting for key in unedited for posting in postings[key]])
+        remove_from_index(connection, unedited)
+        add_postings(connection, before.key, (posting for key in unedited for posting in postings[key]))
         connection.execute(
             update(articles).where(articles.c.key.in_(unedited)).values(generation=before.generation)
         )

@@ -9,14 +9,15 @@ from sqlalchemy import ColumnElement, exists, select, update
 from app.errors import InputError
 from app.records.addresses import host_of
 from app.scoring.analysis import WarningCode
-from app.store.arrivals import Arrival, published_of, reading_of
-from app.store.index import remove_postings
+from app.store.arrivals import Arrival
+from app.store.index import ALL_TIME, Terms, remove_from_index
 from app.store.ledger import Ledger
 from app.store.marks import Marks
 from app.store.matching import Match, Matcher
 from app.store.membership import find_article
 from app.store.placement import Placement, Status
-from app.store.rows import content_columns, field_columns, index_article, sent_digest
+from app.store.readings import Described, published_of, readings_of
+from app.store.rows import content_columns, field_columns, index_articles, sent_digest
 from app.store.schema import AnyRow, articles
 from app.store.templates import templates_of
 from app.store.views import article_rows
@@ -28,7 +29,9 @@ from app.text.released import released_content
 
 class Resend:
     def __init__(self, ledger: Ledger, judge: Judge, stored: AnyRow, sent: Arrival) -> None:
+        """`stored` is a row as `article_rows` gives it."""
         self._ledger = ledger
+        self._has_written = False
         self._judge = judge
         self._stored = stored
         self._sent = sent
@@ -51,10 +54,9 @@ class Resend:
             self._revise(is_edit)
         if status != "stale":
             self._match_again(is_edit)
-        [row] = article_rows(connection, [stored.key])
+        [row] = article_rows(connection, [stored.key]) if self._has_written else [stored]
         warnings: tuple[WarningCode, ...] = ("no_longer_matches",) if row.standing == "adrift" else ()
-        answer = (row.story_id, row.present_relation, row.cover_id, row.match, row.probability)
-        return Placement(stored.id, status, *answer, arrival.reading.warnings + warnings)
+        return Placement.of(row, status, arrival.reading.warnings + warnings)
 
     def _revise(self, is_edit: bool) -> None:
         stored, arrival, ledger = self._stored, self._arrival, self._ledger
@@ -64,8 +66,10 @@ class Resend:
         )
         if is_edit or arrival.article.published != published_of(stored):
             columns |= content_columns(ledger, arrival, stored.arrived)
-            remove_postings(ledger.connection, [stored.key])
-            index_article(ledger, stored.key, arrival, columns["starts"])
+            remove_from_index(ledger.connection, [stored.key])
+            index_articles(
+                ledger, [(stored.key, arrival, Terms.of(arrival.reading.analysis), columns["starts"])]
+            )
         if self._save(columns):
             ledger.changed([stored.key], stored.story)
         if is_edit:
@@ -74,25 +78,27 @@ class Resend:
     def _match_again(self, is_edit: bool) -> None:
         """The first match stands until the text changes or the two no longer share a story."""
         stored, ledger = self._stored, self._ledger
-        former = (
-            find_article(ledger.connection, ledger.collection.key, stored.match) if stored.match else None
-        )
-        former_key = former.key if former and former.story == stored.story else None
-        if not is_edit and (former_key or stored.relation == "new"):
+        if not is_edit and (stored.has_match or stored.relation == "new" or not self._has_fellow()):
             return
-        matcher = Matcher(ledger.connection, ledger.collection, self._judge, self._arrival, ledger.now)
-        match = matcher.closest_member(stored.story, stored.key, former_key)
+        connection, collection = ledger.connection, ledger.collection
+        matcher = Matcher(connection, collection, self._judge, [(stored.id, self._arrival, ledger.now)])
+        former = find_article(connection, collection.key, stored.match) if stored.has_match else None
+        fellows = [
+            *matcher.members.latest_in(stored.story, ALL_TIME),
+            *matcher.members.read([former.key] if former else []),
+        ]
+        match = matcher.closest([each for each in fellows if each.key != stored.key])
         if (
             match
             and stored.relation != "new"
-            and self._save({"match": match.id, "probability": match.probability})
+            and self._save({"match": match.member.id, "probability": match.probability})
         ):
             ledger.changed([stored.key], stored.story)
         if is_edit:
             links = [
                 each
-                for each in [match, *matcher.links()]
-                if each and each.key != stored.key and not each.is_adrift
+                for each in [match, *matcher.links(matcher.probes)[0]]
+                if each and each.member.key != stored.key and not each.member.is_adrift
             ]
             standing = None if stored.standing == "adrift" else stored.standing
             self._save({"standing": standing if self._belongs(links) else "adrift"})
@@ -100,7 +106,8 @@ class Resend:
     def _belongs(self, links: list[Match]) -> bool:
         stored = self._stored
         if any(
-            each.story == stored.story and (each.is_identical or each.probability >= self._judge.threshold)
+            each.member.story == stored.story
+            and (each.is_identical or each.probability >= self._judge.threshold)
             for each in links
         ):
             return True
@@ -124,20 +131,26 @@ class Resend:
         hosts = [url and host_of(url) for url in (article.url, self._stored.url)]
         if not (article.id_is_guid and all(hosts) and hosts[0] != hosts[1]):
             return False
-        return not self._is_same_event(self._sent if self._sent.content.whole else None)
+        return not self._is_same_event(None if self._sent.fault else self._sent)
 
     def _is_same_event(self, arrival: Arrival | None = None) -> bool:
-        pair = (arrival or self._arrival).reading, reading_of(self._judge.scorer, self._stored)
+        pair = (arrival or self._arrival).reading, readings_of(self._judge.scorer, [self._stored])[0]
         return bool(self._judge.weigh([pair])["probability"][0] >= self._judge.threshold)
 
     def _save(self, columns: dict[str, Any]) -> bool:
         if changed := {
             name: value for name, value in columns.items() if value != getattr(self._stored, name)
         }:
+            self._has_written = True
             self._ledger.connection.execute(
                 update(articles).where(articles.c.key == self._stored.key), changed
             )
         return bool(changed)
+
+
+def revises(stored: AnyRow, sent: Arrival) -> bool:
+    """Whether storing it could change what a later article is matched with."""
+    return _completed(stored, sent).described != Described.of(stored)
 
 
 def _is_as_first_sent(stored: AnyRow, sent: Arrival) -> bool:
@@ -167,4 +180,4 @@ def _completed(stored: AnyRow, sent: Arrival) -> Arrival:
         language=article.language or stored.language,
         metadata=json.loads(stored.metadata or "null") if article.metadata is None else article.metadata,
     )
-    return replace(sent, article=completed, content=content, templates=templates_of(stored))
+    return replace(sent, article=completed, content=content, templates=templates_of(stored), fault=None)

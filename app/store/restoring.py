@@ -10,15 +10,15 @@ from sqlalchemy import insert, select, update
 from app.errors import InputError
 from app.scoring.manifest import Share
 from app.store import membership
-from app.store.arrivals import Arrival
 from app.store.collection import insert_new
 from app.store.exporting import ExportedCorrection, Storable, Stored
 from app.store.ingestion import Ingestion
 from app.store.ledger import Ledger
 from app.store.marks import Marks
-from app.store.placement import Placement, Refusal
+from app.store.placement import Placement
 from app.store.schema import corrected, corrections, suggestions, suppressed
 from app.store.suggestions import id_for
+from app.store.turns import Sent
 from app.stories.judge import Relation
 
 
@@ -47,15 +47,11 @@ class ExportedRow(BaseModel):
                 "invalid_record", f"`{fault['loc'][0]}` is not as exported: {fault['msg']}"
             ) from None
 
-    def restore(
-        self, ingestion: Ingestion, article_id: str, arrival: Arrival, story_id: str
-    ) -> Placement | Refusal:
+    def restore(self, ingestion: Ingestion, sent: Sent) -> Placement:
+        """For an article that the collection neither has nor suppresses."""
         ledger, stored = ingestion.ledger, self.stored
         connection, collection = ledger.connection, ledger.collection.key
-        if membership.find_article(connection, collection, article_id) or membership.is_suppressed(
-            connection, collection, article_id
-        ):
-            return ingestion.place(article_id, arrival)
+        article_id, arrival, story_id = sent.id, sent.arrival, sent.story or ""
         story = (
             membership.find_story(connection, collection, story_id)
             or membership.start_story(ledger, story_id)[0]

@@ -1,10 +1,11 @@
 """An arriving article as the columns of its row, and as entries in the two indexes."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from app.store.arrivals import Arrival
-from app.store.index import add_postings, posting_rows
+from app.store.index import Terms, add_postings
 from app.store.ledger import Ledger
 from app.store.schema import lookup_key, source_key
 from app.store.templates import packed
@@ -44,6 +45,8 @@ def sent_digest(arrival: Arrival) -> bytes:
     return arrival.article.digest()[:16]
 
 
-def index_article(ledger: Ledger, key: int, arrival: Arrival, starts: float) -> None:
-    add_postings(ledger.connection, posting_rows(ledger.collection.key, key, arrival.analysis, starts))
-    index_words(ledger.connection, [(key, arrival.content.title, arrival.content.text)])
+def index_articles(ledger: Ledger, stored: Sequence[tuple[int, Arrival, Terms, float]]) -> None:
+    """Takes each article's key, itself, its terms and its time."""
+    postings = (posting for key, _, terms, starts in stored for posting in terms.postings(key, starts))
+    add_postings(ledger.connection, ledger.collection.key, postings)
+    index_words(ledger.connection, [(key, x.content.title, x.content.text) for key, x, _, _ in stored])

@@ -120,7 +120,8 @@ articles = Table(
     Column("probability", Double),
     Column("url", Text),
     Column("copy_of", BigInteger),  # the present mark: the key of the article that covers this one
-    # `adrift` after an edit that no longer links to the story; `kept` once an editor has refused a split.
+    # `adrift` after an edit that no longer links to the story; `kept` once an editor has refused a split;
+    # `given` where the caller named its story.
     Column("standing", Text),
     Column("joined", BigInteger, nullable=False),  # the collection's next change when it joined its story
     Column("generation", Integer, nullable=False),
@@ -160,6 +161,13 @@ postings = Table(
     Column("weight", SmallInteger, nullable=False),
     Index("samestory_postings_article", "article"),
     sqlite_with_rowid=False,
+)
+
+vectors = Table(
+    "samestory_vectors",
+    metadata,
+    _part_of(articles, "article", primary_key=True),
+    Column("vector", LargeBinary, nullable=False),  # by the encoder of the article's `generation`
 )
 
 changes = Table(
@@ -204,6 +212,7 @@ corrected = Table(
     Column("was_manual", Boolean, nullable=False),
     Column("was_standing", Text),
     Index("samestory_corrected_article", "article"),
+    Index("samestory_corrected_from", "from_story"),
 )
 
 suggestions = Table(

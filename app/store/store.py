@@ -1,11 +1,9 @@
 """Transactions on collections, and the operations that write. Safe between threads and replicas."""
 
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from sqlalchemy import Connection, delete, select, update
@@ -25,21 +23,12 @@ from app.store.collection import (
     save_collection,
 )
 from app.store.database import Database
-from app.store.ingestion import Ingestion, story_named_in
 from app.store.ledger import Ledger
-from app.store.placement import Placement, Refusal
-from app.store.retention import expire_some
 from app.store.schema import articles, collections, stories, suppressed
+from app.store.turns import Outcome, Sent, Step, story_named_in
 from app.store.words import forget_words
+from app.store.writing import Writer
 from app.stories.judge import Judge
-from app.text.content import content_of
-from app.work import checkpoint
-
-Outcome = Placement | Refusal | InputError
-Step = Callable[[Ingestion], Placement | Refusal]
-# A long list is committed in parts, so that other writers get their turn in between.
-_ARTICLES_PER_TURN = 64
-_SECONDS_PER_TURN = 0.5
 
 
 class Store:
@@ -101,37 +90,25 @@ class Store:
         collection = self.present_or_default(name)
         judge = collection.judge(self.engine)
 
-        def step_for(record: object) -> Step | InputError:
+        def step_for(record: object) -> Step:
             try:
-                article = Article.from_record(record, self.max_chars)
-                if (article_id := article.id or article.url) is None:
-                    content_of(article)  # having no words is the graver fault
-                    if not make_ids:
-                        raise InputError("missing_id", "an article needs an `id`, `guid`, `url` or `link`")
-                story = story_named_in(record) if keep_stories else None
+                arrival = Arrival.of(judge.scorer, Article.from_record(record, self.max_chars), record)
+                return Sent(
+                    arrival.own_id(make_ids), arrival, story_named_in(record) if keep_stories else None
+                )
             except InputError as error:
                 return error.with_traceback(None)
-            arrival = Arrival.of(judge.scorer, article, record)
-            article_id = article_id or arrival.made_up_id()
-            return partial(Ingestion.place, article_id=article_id, arrival=arrival, story=story)
 
         return list(self.ingest(collection, map(step_for, records))), judge
 
     def ingest(
         self,
         collection: Collection,
-        steps: Iterable[Step | InputError],
+        steps: Iterable[Step],
         before_commit: Callable[[Ledger, int], None] = lambda ledger, steps_taken: None,
     ) -> Iterator[Outcome]:
         """Yields each step's outcome once it is durable. Steps are drawn outside the lock."""
-        waiting: deque[Step | InputError] = deque()
-        for step in steps:
-            checkpoint()
-            waiting.append(step)
-            if len(waiting) == _ARTICLES_PER_TURN:
-                yield from self._take_turn(collection, waiting, before_commit)
-        while waiting:
-            yield from self._take_turn(collection, waiting, before_commit)
+        return Writer(self.database, self.engine, self.clock, collection, before_commit).write(steps)
 
     def delete_article(self, name: str, article_id: str, suppress: bool = False) -> None:
         """An id can be suppressed though it is not stored, so a takedown can be repeated or come first."""
@@ -142,6 +119,7 @@ class Store:
                     insert_new(connection, suppressed), {"collection": collection, "id": article_id}
                 )
                 if not membership.find_article(connection, collection, article_id):
+                    ledger.outdate_drafts()
                     return
             membership.delete_articles(
                 ledger, [membership.require_article(connection, collection, article_id).key]
@@ -174,37 +152,3 @@ class Store:
         if collection.method == "fast" and not bundle.task("granular").fast:
             raise InputError("invalid_request", f"{bundle.name!r} has no `fast` method; use hybrid or paper")
         return collection.indexed_by(bundle)
-
-    def _take_turn(
-        self,
-        expected: Collection,
-        waiting: deque[Step | InputError],
-        before_commit: Callable[[Ledger, int], None],
-    ) -> list[Outcome]:
-        """Commits at least one of the waiting steps."""
-        if isinstance(fault := waiting[0], InputError) and all(
-            isinstance(each, InputError) for each in waiting
-        ):
-            waiting.popleft()
-            return [fault]
-        outcomes: list[Outcome] = []
-        with self.database.writing(expected.name) as connection:
-            collection = lock_or_create(connection, expected)
-            if collection.model != expected.model:
-                raise ConflictError("model_mismatch", "the collection changed its model just now; send again")
-            ledger = Ledger(connection, collection, self.clock())
-            ingestion = Ingestion(ledger, collection.judge(self.engine))
-            expire_some(ledger)
-            deadline = time.monotonic() + _SECONDS_PER_TURN
-            while waiting and (not outcomes or time.monotonic() < deadline):
-                checkpoint()
-                step = waiting.popleft()
-                try:
-                    outcomes.append(step if isinstance(step, InputError) else step(ingestion))
-                except InputError as error:
-                    outcomes.append(error.with_traceback(None))
-            ledger.close()
-            before_commit(ledger, len(outcomes))
-        if waiting:
-            self.database.let_others_write()
-        return outcomes

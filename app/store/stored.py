@@ -1,87 +1,172 @@
-"""Looks up the stored articles that an arrival is held against, and reads each only once."""
+"""Looks up the articles that arrivals are held against, many at a time, and reads each only once."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, Double, bindparam, func, select
 
 from app.records.dates import DAY, Published
+from app.scoring.coverage import Wording
 from app.scoring.reading import Reading
 from app.scoring.scorer import Scorer
-from app.store.arrivals import ANALYSED_CHARS, ANALYSED_TITLE_CHARS, reading_of
-from app.store.schema import AnyRow, articles, lookup_key, stories
+from app.store.collection import Collection
+from app.store.lists import in_parts, keys_for_each
+from app.store.readings import ANALYSED_CHARS, ANALYSED_TITLE_CHARS, readings_of, wording_for
+from app.store.schema import articles, stories, vectors
+from app.store.templates import wording_of
 
-_MEMBERS_SAMPLED = 12
-_AT_ONE_ADDRESS = 16
+UNSTORED = 1 << 62  # the key of a list's first article, which is later than any stored one
+MEMBERS_SAMPLED = 12
+_READING_BYTES = 2000  # with its vector
+_IS_ASKED = articles.c.key.in_(bindparam("keys", expanding=True))
+_READ_AS = articles.c["digest", "starts", "ends", "dated", "url", "source", "templates"]
 _ROWS = (
+    select(*articles.c["key", "id", "story"], stories.c.id, *articles.c["copy_of", "standing"], *_READ_AS)
+    .join_from(articles, stories, articles.c.story == stories.c.key)
+    .where(_IS_ASKED)
+)
+_TEXTS = (
     select(
-        *articles.c["key", "id", "story", "digest", "dated", "starts", "ends", "copy_of"],
-        *articles.c["url", "source", "templates", "standing"],
-        stories.c.id.label("story_id"),
+        articles.c.key,
+        *_READ_AS,
         func.substr(articles.c.title, 1, ANALYSED_TITLE_CHARS).label("title"),
         func.substr(articles.c.text, 1, ANALYSED_CHARS).label("text"),
+        vectors.c.vector,
     )
-    .join_from(articles, stories, articles.c.story == stories.c.key)
-    .where(articles.c.key.in_(bindparam("keys", expanding=True)))
+    .outerjoin_from(
+        articles,
+        vectors,
+        (vectors.c.article == articles.c.key) & (articles.c.generation == bindparam("generation")),
+    )
+    .where(_IS_ASKED)
 )
+_WHOLE_TEXT = select(*articles.c["title", "text", "templates"]).where(articles.c.key == bindparam("key"))
 _LATEST_IN_WINDOW = (
     select(articles.c.key)
     .where(articles.c.ends >= bindparam("earliest"), articles.c.starts <= bindparam("latest"))
     .where(articles.c.starts >= bindparam("earliest", type_=Double) - DAY)  # implied, but it ends the scan
     .order_by(articles.c.starts.desc(), articles.c.key.desc())
 )
-_IS_IN_PLACE = articles.c.standing.is_distinct_from("adrift")
-_MEMBERS = _LATEST_IN_WINDOW.where(articles.c.story == bindparam("story"), _IS_IN_PLACE).limit(
-    _MEMBERS_SAMPLED
+_MEMBERS = _LATEST_IN_WINDOW.where(
+    articles.c.story == bindparam("story"), articles.c.standing.is_distinct_from("adrift")
+).limit(MEMBERS_SAMPLED)
+_IS_OURS = articles.c.collection == bindparam("collection")
+_TWIN = _LATEST_IN_WINDOW.where(_IS_OURS, articles.c.digest == bindparam("digest")).limit(1)
+_LAST_TWINS = (
+    select(articles.c.digest, func.max(articles.c.key))
+    .where(_IS_OURS, articles.c.digest.in_(bindparam("digests", expanding=True)))
+    .group_by(articles.c.digest)
 )
-_IDENTICAL = _LATEST_IN_WINDOW.where(
-    articles.c.collection == bindparam("collection"), articles.c.digest == bindparam("digest")
-).limit(1)
-_AT_ADDRESS = (
-    select(articles.c.key)
-    .where(articles.c.collection == bindparam("collection"), articles.c.address == bindparam("address"))
-    .where(_IS_IN_PLACE)
-    .order_by(articles.c.key.desc())
-    .limit(_AT_ONE_ADDRESS)
-)
+_KEYS = f"SELECT key AS found FROM {articles.name} WHERE"
+_IN_PLACE = "coalesce(standing, '') <> 'adrift'"
+_OF_STORY = f"{_KEYS} story = listed.asked AND {_IN_PLACE} ORDER BY starts DESC, key DESC LIMIT :most"
+_OURS_LATEST = f"{_KEYS} collection = :collection AND {{}} ORDER BY key DESC LIMIT :most"
+_AT_ADDRESS = _OURS_LATEST.format(f"address = listed.asked AND {_IN_PLACE}")
+_OF_SOURCE = _OURS_LATEST.format("source_key = listed.asked")
 
 
-@dataclass(frozen=True)
-class Stored:
-    row: AnyRow
+@dataclass(eq=False, slots=True)
+class Member:
+    """An article of the collection, or one that is about to be."""
+
+    key: int
+    id: str
+    story: int
+    story_id: str
+    digest: bytes
+    copy_of: int | None
+    is_adrift: bool  # it can be found, but draws no article into its story
+    span: Published
     reading: Reading
 
     def is_within(self, window: Published) -> bool:
-        return not window.gap(Published(self.row.starts, self.row.ends))
+        return self.span.end >= window.start and self.span.start <= window.end
 
 
-class StoredArticles:
+class Members:
     """For one transaction."""
 
-    def __init__(self, connection: Connection, collection: int, scorer: Scorer) -> None:
+    def __init__(self, connection: Connection, collection: Collection, scorer: Scorer) -> None:
         self._connection = connection
-        self._collection = collection
+        self._values = {"collection": collection.key}
+        self._generation = collection.generation_by(scorer.bundle) or None
         self._scorer = scorer
-        self._read: dict[int, Stored | None] = {}
+        self._read: dict[int, Member | None] = {}
+        self._latest: dict[int | tuple[int, Published], list[Member]] = {}
+        self._wordings: dict[Member, Wording] = {}
 
-    def read(self, keys: Iterable[int]) -> list[Stored]:
+    def add(self, unstored: Member) -> None:
+        self._read[unstored.key] = unstored
+
+    def read(self, keys: Iterable[int]) -> list[Member]:
         wanted = dict.fromkeys(keys)
-        if unread := [key for key in wanted if key not in self._read]:
+        for unread in in_parts([key for key in wanted if key not in self._read]):
             self._read.update(dict.fromkeys(unread))
-            for row in self._connection.execute(_ROWS, {"keys": unread}).all():
-                self._read[row.key] = Stored(row, reading_of(self._scorer, row))
-        return [stored for key in wanted if (stored := self._read[key])]
+            rows = self._connection.execute(_ROWS, {"keys": unread}).all()
+            readings = self._readings({row[0]: (self._scorer, *row[-len(_READ_AS) :]) for row in rows})
+            for key, article_id, story, story_id, copy_of, standing, digest, starts, ends, *_ in rows:
+                span, is_adrift = Published(starts, ends), standing == "adrift"
+                self.add(
+                    Member(key, article_id, story, story_id, digest, copy_of, is_adrift, span, readings[key])
+                )
+        return [member for key in wanted if (member := self._read[key])]
 
-    def latest_members(self, story: int, window: Published) -> list[int]:
-        values = {"story": story, "earliest": window.start, "latest": window.end}
-        return list(self._connection.scalars(_MEMBERS, values))
+    def wording(self, member: Member) -> Wording:
+        """Of its whole text."""
+        content = member.reading.content
+        is_cut = len(content.title) == ANALYSED_TITLE_CHARS or len(content.text) == ANALYSED_CHARS
+        if is_cut and member.key < UNSTORED:
+            return wording_of(self._connection.execute(_WHOLE_TEXT, {"key": member.key}).one())
+        if member not in self._wordings:
+            self._wordings[member] = wording_for(member.reading, member.digest)
+        return self._wordings[member]
 
-    def identical(self, digest: bytes, window: Published) -> list[int]:
-        values = {"collection": self._collection, "digest": digest}
-        return list(
-            self._connection.scalars(_IDENTICAL, values | {"earliest": window.start, "latest": window.end})
-        )
+    def read_latest(self, story_keys: Iterable[int]) -> None:
+        """Spares `latest_in` a statement for each of these."""
+        unread = list(set(story_keys).difference(self._latest))
+        for story, members in self._for_each(_OF_STORY, unread, MEMBERS_SAMPLED).items():
+            self._latest[story] = members
 
-    def at_address(self, address: str) -> list[int]:
-        values = {"collection": self._collection, "address": lookup_key(address)}
-        return list(self._connection.scalars(_AT_ADDRESS, values))
+    def latest_in(self, story: int, window: Published) -> list[Member]:
+        """Of the stored members that are not adrift."""
+        if story not in self._latest:
+            self.read_latest([story])
+        latest = self._latest[story]
+        if len(latest) < MEMBERS_SAMPLED or all(each.span.start <= window.end for each in latest):
+            return [each for each in latest if each.is_within(window)]
+        if (story, window) not in self._latest:
+            values = {"story": story, "earliest": window.start, "latest": window.end}
+            self._latest[story, window] = self.read(self._connection.scalars(_MEMBERS, values))
+        return self._latest[story, window]
+
+    def last_twins(self, digests: set[bytes]) -> dict[bytes, Member]:
+        """For each text that is stored, the last article to arrive with it."""
+        keys = self._connection.execute(_LAST_TWINS, self._values | {"digests": list(digests)})
+        return {each.digest: each for each in self.read(key for _, key in keys)}
+
+    def twin_in(self, digest: bytes, window: Published) -> list[Member]:
+        values = {"digest": digest, "earliest": window.start, "latest": window.end}
+        return self.read(self._connection.scalars(_TWIN, values | self._values))
+
+    def at_addresses(self, lookup_keys: set[int], most: int) -> dict[int, list[Member]]:
+        return self._for_each(_AT_ADDRESS, list(lookup_keys), most)
+
+    def of_sources(self, source_keys: set[int], most: int) -> dict[int, list[Member]]:
+        return self._for_each(_OF_SOURCE, list(source_keys), most)
+
+    def _readings(self, cache_keys: dict[int, Hashable]) -> dict[int, Reading]:
+        """Cached, since a live feed meets the same articles in every write."""
+        cache = self._scorer.cache
+        found = {key: cache.get(cached_as) for key, cached_as in cache_keys.items()}
+        if missing := [key for key, reading in found.items() if reading is None]:
+            rows = self._connection.execute(_TEXTS, {"keys": missing, "generation": self._generation}).all()
+            for row, reading in zip(rows, readings_of(self._scorer, rows), strict=True):
+                found[row.key] = reading
+                cache.put(cache_keys[row.key], reading, reading.analysis.nbytes + _READING_BYTES)
+        return found
+
+    def _for_each(self, scan: str, asked: list[int], most: int) -> dict[int, list[Member]]:
+        """The `most` latest for each value, in order of arrival."""
+        found = keys_for_each(self._connection, scan, asked, most=most, **self._values)
+        self.read(key for keys in found.values() for key in keys)
+        return {each: self.read(keys) for each, keys in found.items()}

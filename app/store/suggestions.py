@@ -4,6 +4,7 @@ import hashlib
 import json
 import time
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import (
@@ -23,12 +24,14 @@ from sqlalchemy import (
 from app.errors import NotFoundError
 from app.records.article import Article
 from app.store import healing
-from app.store.arrivals import Arrival, published_of
+from app.store.arrivals import Arrival
 from app.store.collection import Collection, insert_new
-from app.store.ledger import in_parts
+from app.store.guards import Guards
+from app.store.lists import in_parts
 from app.store.matching import Match, Matcher
 from app.store.membership import could_be_stored, story_id_of
 from app.store.paging import View, checked_cursor
+from app.store.readings import published_of
 from app.store.schema import AnyRow, articles, stories, suggestions
 from app.store.store import Store
 from app.stories.judge import Judge
@@ -70,20 +73,21 @@ def suggestion_page(store: Store, name: str, limit: int, cursor: str) -> View:
 
 
 def dismiss(store: Store, name: str, suggestion_id: str) -> None:
-    with store.opened(name, lock=True) as (connection, collection):
-        own = update(suggestions).where(suggestions.c.collection == collection.key)
-        dismissal = own.where(suggestions.c.id == suggestion_id).values(dismissed=True).returning(suggestions)
-        if not could_be_stored(suggestion_id) or not (row := connection.execute(dismissal).first()):
+    with store.changing(name) as ledger:
+        connection, collection = ledger.connection, ledger.collection.key
+        is_it = (suggestions.c.collection == collection) & (suggestions.c.id == suggestion_id)
+        row = could_be_stored(suggestion_id) and connection.execute(select(suggestions).where(is_it)).first()
+        if not row:
             raise NotFoundError("unknown_suggestion", "the collection has no suggestion with that id")
-        for ids in in_parts(json.loads(row.articles or "[]")):
-            members = update(articles).where(articles.c.collection == collection.key, articles.c.id.in_(ids))
+        ledger.outdate_drafts()
+        if row.into:
+            connection.execute(update(suggestions).where(is_it).values(dismissed=True))
+            return
+        # The articles remember a split's dismissal, since an edit of one may bring the question back.
+        connection.execute(delete(suggestions).where(is_it))
+        for ids in in_parts(json.loads(row.articles)):
+            members = update(articles).where(articles.c.collection == collection, articles.c.id.in_(ids))
             connection.execute(members.values(standing="kept"))
-        if row.articles:  # the articles now remember it, and an edit of one may bring the question back
-            connection.execute(
-                delete(suggestions).where(
-                    suggestions.c.collection == collection.key, suggestions.c.id == row.id
-                )
-            )
 
 
 def id_for(*parts: str) -> str:
@@ -133,9 +137,11 @@ def _review(connection: Connection, collection: Collection, judge: Judge, story:
     links = _links(
         connection, collection, judge, healing.sample_of(connection, story.key, _MEMBERS_LOOKED_UP)
     )
-    for partner in sorted(partners.union(healing.partners_among(links, story.key, judge))):
-        if (together := healing.merge_probability(connection, judge, story.key, partner)) is not None:
-            lesser, into = healing.lesser_first(connection, story.key, partner)
+    partners.update(healing.partners_among(links, story.key, judge))
+    guards = Guards(connection, {story.key, *partners})
+    for partner in sorted(each for each in partners if not guards.keep_apart(story.key, each)):
+        if (together := healing.merge_probability(connection, judge, story.key, partner)) >= judge.threshold:
+            lesser, into = sorted((story.key, partner), key=guards.precedence)
             name = id_for(story.id, story_id_of(connection, partner))
             made.append(blank | {"id": name, "story": lesser, "into": into, "probability": together})
     return made
@@ -144,12 +150,13 @@ def _review(connection: Connection, collection: Collection, judge: Judge, story:
 def _links(
     connection: Connection, collection: Collection, judge: Judge, rows: Sequence[AnyRow]
 ) -> list[Match]:
-    links = []
-    for row in rows:
-        article = Article(url=row.url, published=published_of(row), source=row.source)
-        arrival = Arrival(judge.scorer, article, Content(row.title, row.text))
-        links += Matcher(connection, collection, judge, arrival, row.arrived).links(32)
-    return sorted(links, key=lambda link: -link.probability)
+    arrivals = [
+        (row.id, Arrival(judge.scorer, article, Content(row.title, row.text)), row.arrived)
+        for row in rows
+        for article in [Article(url=row.url, published=published_of(row), source=row.source)]
+    ]
+    matcher = Matcher(connection, collection, judge, arrivals, candidates=32)
+    return sorted(chain(*matcher.links(matcher.probes)), key=lambda link: -link.probability)
 
 
 def _unreviewed(collection: Collection) -> ColumnElement[bool]:

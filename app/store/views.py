@@ -1,18 +1,18 @@
 """Collections, articles and changes as callers see them."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from sqlalchemy import ColumnElement, Connection, and_, func, select
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, func, select
 
 from app.scoring.engine import Engine
 from app.store import changes
-from app.store.arrivals import published_of
 from app.store.collection import SETTINGS, Collection
 from app.store.filters import Filter
 from app.store.ledger import PRESENT_RELATION
 from app.store.paging import Page, Paging, View, iso
+from app.store.readings import published_of
 from app.store.schema import AnyRow, articles, collections, stories
 
 _PAGE_CHARS = 4_000_000  # a page of long articles ends early rather than fill the memory
@@ -33,6 +33,9 @@ ARTICLES = (
     .join_from(articles, stories, articles.c.story == stories.c.key)
     .outerjoin(_cover, _cover.c.key == articles.c.copy_of)
     .outerjoin(_match, and_(_match.c.collection == articles.c.collection, _match.c.id == articles.c.match))
+)
+_BY_ID = ARTICLES.where(
+    articles.c.collection == bindparam("collection"), articles.c.id.in_(bindparam("ids", expanding=True))
 )
 
 
@@ -57,6 +60,10 @@ def article_views(connection: Connection, keys: Sequence[int]) -> list[View]:
 
 def article_rows(connection: Connection, keys: Sequence[int]) -> Sequence[AnyRow]:
     return connection.execute(ARTICLES.where(articles.c.key.in_(keys)).order_by(articles.c.key)).all()
+
+
+def rows_by_id(connection: Connection, collection: int, ids: Iterable[str]) -> dict[str, AnyRow]:
+    return {row.id: row for row in connection.execute(_BY_ID, {"collection": collection, "ids": list(ids)})}
 
 
 def article_keys(

@@ -81,8 +81,8 @@ def test_an_export_is_imported_whole(source, api, tmp_path, suffix):
 
 
 def test_a_stopped_import_carries_on_where_it_was(store, tmp_path, monkeypatch):
-    monkeypatch.setattr("app.store.store._ARTICLES_PER_TURN", 4)
-    monkeypatch.setattr("app.store.store._SECONDS_PER_TURN", 60)
+    monkeypatch.setattr("app.store.writing._ARTICLES_PER_TURN", 4)
+    monkeypatch.setattr("app.store.writing._SECONDS_PER_TURN", 60)
     path = written(tmp_path / "feed.jsonl", [{"id": "wordless"}, *unrelated(9)])
     work = Import(store, "wire", fingerprint="the file")
     with read_articles([path]) as reading:

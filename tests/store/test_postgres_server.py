@@ -50,7 +50,13 @@ def test_a_collections_writers_wait_without_a_connection(store, postgres_databas
     with ThreadPoolExecutor(24) as threads, postgres_database.begin() as replica:
         replica.execute(text("SELECT * FROM samestory_collections FOR UPDATE"))
         writes = [threads.submit(store.add, "wire", [FERRY]) for _ in range(24)]
-        wait_for(lambda: len(store.database._writers._line) == 24 and store.database.engine.pool.checkedout())
+        wait_for(
+            lambda: (
+                len(store.database._drafters._line) == 24
+                and store.database._writers._line
+                and store.database.engine.pool.checkedout()
+            )
+        )
         assert store.database.engine.pool.checkedout() == 1
     assert {write.result()[0][0].status for write in writes} == {"unchanged"}
 

@@ -4,9 +4,9 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.api.routes.collections_schemas import Span
 from app.api.routes.dedup_schemas import EXAMPLE_ARTICLES, ArticleWarning, FailedArticle
 from app.api.routes.schemas import ArticleRecord, ModelIdentity, RequestBody
+from app.store.collection import Span
 from app.store.placement import RefusedStatus, Status
 from app.stories.judge import Relation
 
@@ -24,7 +24,7 @@ class SearchRequest(RequestBody):
 
     article: ArticleRecord
     limit: int = Field(10, ge=1, le=1000, strict=False)
-    window_hours: Span = Field(None, description="Left out, it is the collection's. null is all time.")
+    window_hours: Span | None = Field(None, description="Left out, it is the collection's. null is all time.")
 
 
 class StoredArticle(BaseModel):

@@ -1,17 +1,15 @@
 """The requests and replies of the routes of collections."""
 
-from typing import Annotated, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.api.routes.schemas import RequestBody, Threshold
 from app.scoring.bundle import DEFAULT_MODEL
-from app.store.collection import RetentionStart
+from app.store.collection import RetentionStart, Span
 from app.tasks import Method
 
 Item = TypeVar("Item")
-_LONGEST_SPAN = 10_000_000  # hours or days; enough for any archive, and far from overflowing a timestamp
-Span = Annotated[float | None, Field(gt=0, le=_LONGEST_SPAN)]
 
 
 class CollectionSettings(RequestBody):
@@ -23,11 +21,13 @@ class CollectionSettings(RequestBody):
     method: Method = "fast"
     threshold: Threshold = None
     # The default is None here only so that an explicit null is kept; it is never applied.
-    window_hours: Span = Field(None, description="On both sides of an article's time. null turns it off.")
-    retention_days: Span = Field(None, description="null keeps articles for ever.")
+    window_hours: Span | None = Field(
+        None, description="On both sides of an article's time. null turns it off."
+    )
+    retention_days: Span | None = Field(None, description="null keeps articles for ever.")
     retention_from: RetentionStart = "arrival"
-    auto_merge: bool = Field(False, description="Apply the suggested merges as articles arrive.")
-    changes_days: float = Field(30, gt=0, le=_LONGEST_SPAN, description="How long a cursor of changes lasts.")
+    auto_merge: bool = Field(False, description="Merge and regroup the stories around each arrival.")
+    changes_days: Span = Field(30, description="How long a cursor of changes lasts.")
 
 
 class Collection(BaseModel):

@@ -19,6 +19,11 @@ def upgrade() -> None:
     _widen_collections()
     _widen_stories()
     _widen_articles()
+    op.create_table(
+        "samestory_vectors",
+        _part_of("articles", "article", primary_key=True),
+        sa.Column("vector", sa.LargeBinary, nullable=False),
+    )
     _create_log()
     _create_editors_tables()
     if op.get_bind().dialect.name == "sqlite":
@@ -144,6 +149,7 @@ def _create_editors_tables() -> None:
         sa.Column("was_manual", sa.Boolean, nullable=False),
         sa.Column("was_standing", sa.Text),
         sa.Index("samestory_corrected_article", "article"),
+        sa.Index("samestory_corrected_from", "from_story"),
     )
     op.create_table(
         "samestory_suggestions",
