@@ -1,29 +1,32 @@
 """samestory dedup"""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+import pickle
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from tempfile import TemporaryFile
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from app.cli.dedup_rows import Report, say_fault
 from app.cli.file_options import ArticlesArgument, ColumnOption, DayFirstOption, EncodingOption, OutOption
 from app.cli.options import DeviceOption, ModelOption, ModelsOption
 from app.errors import InputError
-from app.files import Row, named_columns, read_articles, write_rows
+from app.files import Reading, Row, named_columns, read_articles, write_rows
 from app.progress import say, track
 from app.records.article import Article
 from app.tasks import Method
 
 if TYPE_CHECKING:
-    from app.stories.grouping import Member
+    from app.settings import Settings
+    from app.stories.archive.job import Job
+    from app.stories.outcomes import Outcome
 
+_Grouped = Generator[tuple[Row, "Outcome | None"], None, None]
 # The command holds every analysis anyway, and an embedding that left the cache would be computed again.
 _CACHE_BYTES = 1 << 40
-# A user's column of one of these names keeps it, and ours gets a prefix.
-_YIELDING = ("copy_of", "match", "probability")
-_OUTCOME = ("story", "relation", "representative", *_YIELDING)
+_PART_SIZE = 20_000
 
 
 def dedup(
@@ -37,38 +40,94 @@ def dedup(
     model: ModelOption = "news",
     models: ModelsOption = None,
     device: DeviceOption = None,
+    ray: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS", help="Work on the Ray cluster at HOST:PORT; `local` starts one here."
+        ),
+    ] = None,
+    part_size: Annotated[
+        int | None,
+        typer.Option(min=2, help="With --ray: the articles in one task.", show_default=f"{_PART_SIZE}"),
+    ] = None,
 ) -> None:
     """Group articles into stories. Writes each record with its `story`, `relation`, `copy_of` and more."""
-    from app.scoring.engine import Engine
     from app.settings import read_settings
-    from app.stories.grouping import group_articles
-    from app.stories.judge import Judge
 
     if threshold is not None and not 0 <= threshold <= 1:
         raise InputError("invalid_option", "--threshold must be from 0 to 1")
-    settings = read_settings(models=models, device=device, cache_bytes=_CACHE_BYTES)
-    named, max_chars = named_columns(column or ()), settings.max_article_chars
+    if not ray and (part_size or ray is not None):
+        raise InputError("invalid_option", "give --ray an address such as HOST:6379, or `local`")
+    settings = read_settings(models=models, device=device, cache_bytes=None if ray else _CACHE_BYTES)
+    named, max_chars, report = named_columns(column or ()), settings.max_article_chars, Report()
     # Opened before the work, so that a wrong path does not come to light after minutes.
-    with write_rows(out) as write:
-        with read_articles(
+    with (
+        write_rows(out) as write,
+        read_articles(
             paths, named, day_first=day_first, encoding=encoding, max_chars=max_chars, output=out
-        ) as reading:
-            rows = list(map(_checked, reading))
-        if rows:
-            say(reading.columns.describe())
-        usable = {place: row.article for place, row in enumerate(rows) if row.article}
-        if rows and not usable:
-            raise InputError(
-                "no_articles", f"{rows[0].file} has no usable article; name a column with --column text=NAME"
-            )
-        ids = _ids(usable)
-        with closing(Engine.from_settings(settings)) as engine:
-            judge = Judge.of(engine.scorer(model), method, threshold)
-            members = group_articles(judge, list(usable.values()), ids, track).members
-        by_place, names = dict(zip(usable, members, strict=True)), _outcome_names(rows)
-        for place, row in enumerate(rows):
-            write(_with_outcome(row.fields, _outcome(row, by_place.get(place), ids, names)))
-    _summarise(members, len(rows) - len(members))
+        ) as reading,
+    ):
+        rows = _read(reading, report)
+        if ray:
+            from app.stories.archive.job import Job
+
+            job = Job.of(settings, model, method, threshold, part_size or _PART_SIZE)
+            grouped = _on_ray(rows, report, ray, job)
+        else:
+            grouped = _in_this_process(rows, report, settings, model, method, threshold)
+        with closing(grouped):
+            report.write(grouped, write)
+    report.summarise()
+
+
+def _read(reading: Reading, report: Report) -> Iterator[Row]:
+    yield from map(report.see, reading)
+    if report.first_file:
+        say(reading.columns.describe())
+
+
+def _in_this_process(
+    read: Iterable[Row],
+    report: Report,
+    settings: "Settings",
+    model: str,
+    method: Method,
+    threshold: float | None,
+) -> _Grouped:
+    from app.scoring.engine import Engine
+    from app.stories.grouping import group_articles
+    from app.stories.judge import Judge
+    from app.stories.outcomes import outcomes_of
+
+    rows = list(map(_checked, read))
+    usable = {place: row.article for place, row in enumerate(rows) if row.article}
+    given = [article.id for article in usable.values() if article.id is not None]
+    ids = given if report.goes_by_ids(len(usable), len(given)) else list(map(str, usable))
+    with closing(Engine.for_stories(settings)) as engine:
+        judge = Judge.of(engine.scorer(model), method, threshold)
+        outcomes = iter(outcomes_of(group_articles(judge, list(usable.values()), ids, track), ids))
+    yield from ((row, next(outcomes) if row.article else None) for row in rows)
+
+
+def _on_ray(rows: Iterable[Row], report: Report, address: str, job: "Job") -> _Grouped:
+    """The users' own fields wait on this machine's disk, since no task needs them."""
+    from app.stories.archive.driver import Archive
+    from app.stories.archive.on_ray import connected
+
+    def articles() -> Iterator[Article | None]:
+        for row in rows:
+            pickle.dump((row.file, row.line, row.fields, None, row.error), waiting)
+            yield row.article
+
+    with TemporaryFile() as waiting, connected(address) as runner:
+        archive = Archive(runner, job, articles())
+        waiting.seek(0)
+        if not archive.usable:
+            for place in range(archive.rows):
+                _with_fault(Row(*pickle.load(waiting)), archive.faults.get(place))
+        by_ids = report.goes_by_ids(archive.usable, archive.with_ids)
+        for place, outcome in enumerate(archive.outcomes(by_ids)):
+            yield _with_fault(Row(*pickle.load(waiting)), archive.faults.get(place)), outcome
 
 
 def _checked(row: Row) -> Row:
@@ -76,58 +135,14 @@ def _checked(row: Row) -> Row:
     from app.text.content import content_of
 
     try:
-        content_of(row.article_or_raise())
+        if row.article:
+            content_of(row.article)
     except InputError as error:
-        say(f"{row.file}: line {row.line}: {error.detail}")
-        return replace(row, article=None, error=error)
+        return _with_fault(row, error)
     return row
 
 
-def _ids(usable: Mapping[int, Article]) -> list[str]:
-    given = [article.id for article in usable.values() if article.id is not None]
-    if given and len(given) < len(usable):
-        say("not every article has an id, so `representative`, `copy_of` and `match` are positions from 0")
-    return given if len(given) == len(usable) else list(map(str, usable))
-
-
-def _outcome_names(rows: Sequence[Row]) -> list[str]:
-    """The same for every row, even where only some have the user's column."""
-    used = {name for row in rows for name in row.fields}
-
-    def free(name: str) -> str:
-        return free(f"samestory_{name}") if name in used else name
-
-    return [free(name) if name in _YIELDING else name for name in _OUTCOME]
-
-
-def _outcome(row: Row, member: "Member | None", ids: Sequence[str], names: Sequence[str]) -> dict[str, Any]:
-    if member is None:
-        error = cast(InputError, row.error)
-        failure = {"code": error.code, "detail": error.detail, "line": row.line, "file": row.file}
-        return dict.fromkeys(names) | {"error": failure}
-    others = (member.story.representative, member.copy_of, member.match)
-    values = (member.story.name, member.relation, *(None if each is None else ids[each] for each in others))
-    return dict(zip(names, (*values, member.probability), strict=True))
-
-
-def _with_outcome(fields: dict[str, Any], outcome: dict[str, Any]) -> dict[str, Any]:
-    """A field of the user's that has one of our names is kept, with `input_` before it."""
-    merged = dict(fields)
-    for name in filter(fields.__contains__, outcome):
-        kept = f"input_{name}"
-        while kept in merged:
-            kept = f"input_{kept}"
-        merged[kept] = merged.pop(name)
-    return merged | outcome
-
-
-def _summarise(members: Sequence["Member"], unusable: int) -> None:
-    from app.scoring.analysis import WARNING_MESSAGES
-
-    for code, count in Counter(code for member in members for code in member.warnings).items():
-        say(f"warning, for {count:,} of the articles: {WARNING_MESSAGES[code]}")
-    relations = Counter(member.relation for member in members)
-    say(
-        f"articles: {len(members):,}, stories: {relations['new']:,}, copies: {relations['copy']:,}, "
-        f"unusable rows: {unusable:,}"
-    )
+def _with_fault(row: Row, error: InputError | None) -> Row:
+    if error:
+        say_fault(row, error)
+    return replace(row, article=None, error=error) if error else row

@@ -16,7 +16,7 @@ from tests.servers import run_cli
 @pytest.fixture
 def dedup(engine, monkeypatch):
     """The command in this process, on the engine that is already loaded."""
-    monkeypatch.setattr(Engine, "from_settings", lambda settings: engine)
+    monkeypatch.setattr(Engine, "for_stories", lambda settings: engine)
     monkeypatch.setattr(Engine, "close", lambda self: None)
     return lambda *args: CliRunner().invoke(
         build_cli("dedup"), ["dedup", *map(str, args)], catch_exceptions=False
