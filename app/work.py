@@ -6,14 +6,19 @@ Outside a request, `checkpoint` and `waiting` do nothing.
 
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from threading import Lock
+from typing import TypeVar
 
 from app.errors import UnavailableError
 
 _TURN_SECONDS = 0.02
+_MOST_THREADS = 3  # more would only queue for the GIL
+_Step = TypeVar("_Step")
+_Result = TypeVar("_Result")
 
 
 class FairLock:
@@ -80,6 +85,20 @@ def checkpoint() -> None:
         work._take_turn()
     if work.abandoned:
         raise UnavailableError("abandoned", "nobody is waiting for this request any more")
+
+
+def side_by_side(
+    function: Callable[[_Step], _Result], steps: Sequence[_Step], threads: int
+) -> Generator[_Result]:
+    """`map`, for array code that mostly runs outside the GIL. A request keeps to its own thread and turn."""
+    if threads == 1 or len(steps) < 2 or _current.get():
+        yield from map(function, steps)
+        return
+    pool = ThreadPoolExecutor(min(threads, _MOST_THREADS))
+    try:
+        yield from pool.map(function, steps)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 @contextmanager

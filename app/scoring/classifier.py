@@ -7,7 +7,7 @@ import xgboost
 from numpy.typing import ArrayLike, NDArray
 
 from app.scoring.features import Features
-from app.scoring.linear import linear_parts
+from app.scoring.linear import linear_margins, linear_parts
 from app.scoring.manifest import ClassifierSettings
 
 Doubles = NDArray[np.float64]
@@ -34,7 +34,7 @@ class Classifier:
         matrix = feature_matrix(features, self.settings.features)
         margins = self.booster.inplace_predict(matrix, predict_type="margin", validate_features=False)
         if self.settings.linear:
-            margins = margins + linear_parts(matrix, features, self.settings.linear).sum(axis=1)
+            margins = margins + linear_margins(matrix, features, self.settings.linear)
         return np.asarray(margins, dtype=np.float64)
 
     def calibrate(self, margins: Doubles, features: Features) -> Doubles:

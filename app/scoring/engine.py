@@ -33,6 +33,7 @@ class Engine:
         optional: Mapping[str, Path] | None = None,
         wait: bool = True,
         only: Task | None = None,
+        threads: int = 1,
     ) -> None:
         """The `optional` bundles load on first use: in the background, unless the caller will `wait`."""
         self._cache = Cache(cache_bytes)
@@ -40,6 +41,7 @@ class Engine:
         self._late = {name: LateModel(folder) for name, folder in (optional or {}).items()}
         self._wait = wait
         self._only = only
+        self._threads = threads
         self._adding = Lock()
         self.scorers = {bundle.name: self._scorer_of(bundle) for bundle in bundles}  # the loaded ones
 
@@ -58,7 +60,9 @@ class Engine:
         """For a command: a bundle loads when first asked for, with only the same-event encoder."""
         catalogue = Catalogue.of(settings.models, settings.preload)
         folders = {**catalogue.required, **catalogue.optional}
-        return cls([], _opener(settings), settings.cache_bytes, folders, only="granular")
+        return cls(
+            [], _opener(settings), settings.cache_bytes, folders, only="granular", threads=_threads(settings)
+        )
 
     @property
     def names(self) -> list[str]:
@@ -122,7 +126,7 @@ class Engine:
 
     def _scorer_of(self, bundle: Bundle) -> Scorer:
         embedders = {use: _LateEmbedder(self._pool, spec) for use, spec in bundle.encoders.items()}
-        return Scorer(bundle, embedders, self._cache)
+        return Scorer(bundle, embedders, self._cache, self._threads)
 
 
 @dataclass
@@ -136,13 +140,16 @@ class _LateEmbedder:
         return self.pool.embedder(self.spec).embed(texts, max_tokens)
 
 
+def _threads(settings: Settings) -> int:
+    return settings.threads or max(1, usable_cpus() // settings.workers)
+
+
 def _opener(settings: Settings) -> Callable[[EncoderSpec], Encoder]:
-    threads = settings.threads or max(1, usable_cpus() // settings.workers)
     return partial(
         open_encoder,
         device=settings.device,
         half=settings.half_precision,
-        threads=threads,
+        threads=_threads(settings),
         int8=settings.int8,
     )
 

@@ -21,8 +21,18 @@ def regimes_of(features: Features) -> dict[str, NDArray[Any]]:
 
 def linear_inputs(matrix: NDArray[np.float32]) -> NDArray[np.float64]:
     """Counts and lengths are flattened, a missing value is 0, and a column of ones follows."""
-    values = np.nan_to_num(matrix).astype(float)
-    return np.column_stack((np.sign(values) * np.log1p(np.abs(values)), np.ones(len(values))))
+    inputs = np.ones((len(matrix), matrix.shape[1] + 1))
+    sizes = np.fmax(np.abs(matrix), 0).astype(float)
+    np.copysign(np.log1p(sizes, out=sizes), matrix, out=inputs[:, :-1])
+    return inputs
+
+
+def linear_margins(
+    matrix: NDArray[np.float32], features: Features, weights: LinearWeights
+) -> NDArray[np.float64]:
+    """The sums of `linear_parts`, without working out each."""
+    inputs, regimes = linear_inputs(matrix), regimes_of(features)
+    return np.asarray(sum(regimes[regime] * inputs.dot(each) for regime, each in weights.items()))
 
 
 def linear_parts(

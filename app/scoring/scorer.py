@@ -62,12 +62,17 @@ class Scores:
 
 class Scorer:
     def __init__(
-        self, bundle: Bundle, embedders: Embedder | Mapping[EncoderUse, Embedder], cache: Cache
+        self,
+        bundle: Bundle,
+        embedders: Embedder | Mapping[EncoderUse, Embedder],
+        cache: Cache,
+        threads: int = 1,
     ) -> None:
         """A lone embedder serves every use."""
         by_use = embedders if isinstance(embedders, Mapping) else dict.fromkeys(bundle.encoders, embedders)
         self.bundle = bundle
         self.cache = cache
+        self.threads = threads  # that a large batch may use
         self._analysers = {
             task: Analyser(model.lexicon, model.vocabulary, by_use[task], cache)
             for task, model in bundle.tasks.items()

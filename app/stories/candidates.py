@@ -7,13 +7,13 @@ from scipy import sparse
 
 from app.stories.neighbours import Neighbours, term_neighbours, vector_neighbours
 from app.stories.pairs import ScoredPairs
+from app.stories.preparing import is_short
 
 # An article goes on to its next neighbours only while the last ones were promising.
-_RANKS = (0, 6, 12, 20, 32, 48)
+_RANKS = (0, 4, 8, 12)
 TERM_NEIGHBOURS = _RANKS[-1]
 _PROMISING_SHARE = 0.1  # of the threshold
-_SHORT_TERMS = 20
-_VECTOR_NEIGHBOURS = 6
+_VECTOR_NEIGHBOURS = 4
 _TEXTS_PER_STEP = 256
 
 
@@ -36,7 +36,7 @@ def score_candidates(pairs: ScoredPairs, terms: sparse.csr_array, by_terms: Neig
 
 def _paraphrases(pairs: ScoredPairs) -> Neighbours:
     """Two headlines can tell one event in different words, which only their embeddings show."""
-    short = np.flatnonzero([each.analysis.length < _SHORT_TERMS for each in pairs.readings])
+    short = np.flatnonzero(list(map(is_short, pairs.readings)))
     if len(short) < 2:
         return Neighbours.joined([])
     scorer = pairs.judge.scorer

@@ -22,7 +22,8 @@ from app.stories.pairs import ScoredPairs
 _MILLIONTHS = 1_000_000  # linkage adds integers
 _MOST_ROUNDS = 30
 _GROUPS_COMPARED = 3
-_PAIRS_SAMPLED = 16
+_FIRST_SAMPLE, _FULL_SAMPLE = 4, 16  # pairs
+_CLEAR_MARGIN = 0.1  # of support; a first sample that far from the bar settles it
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
@@ -97,9 +98,19 @@ def _sampled_totals(
 ) -> sparse.csr_array:
     """The total support between two groups of these texts: exact for small ones, else from an even sample."""
     sizes = np.bincount(labels)
+    means = _sampled_means(pairs, texts, labels, left, right, _FIRST_SAMPLE)
+    is_close = np.abs(means - support_of(pairs.judge.threshold)) < _CLEAR_MARGIN
+    means[is_close] = _sampled_means(pairs, texts, labels, left[is_close], right[is_close], _FULL_SAMPLE)
+    return _symmetric(left, right, means * sizes[left] * sizes[right] * _MILLIONTHS, len(sizes))
+
+
+def _sampled_means(
+    pairs: ScoredPairs, texts: Indices, labels: Indices, left: Indices, right: Indices, most: int
+) -> NDArray[np.float64]:
+    sizes = np.bincount(labels)
     members, starts = texts[np.argsort(labels, kind="stable")], np.cumsum(sizes) - sizes
     possible = sizes[left] * sizes[right]
-    drawn = np.minimum(possible, _PAIRS_SAMPLED)
+    drawn = np.minimum(possible, most)
     owner = np.repeat(np.arange(len(left)), drawn)
     turn = np.arange(len(owner)) - (np.cumsum(drawn) - drawn)[owner]
     left_size, right_size = sizes[left][owner], sizes[right][owner]
@@ -111,8 +122,7 @@ def _sampled_totals(
         members[starts[right][owner] + right_place],
         "Comparing neighbouring stories",
     )
-    means = np.bincount(owner, support_of(verdicts["probability"]), len(left)) / drawn
-    return _symmetric(left, right, means * possible * _MILLIONTHS, len(sizes))
+    return np.bincount(owner, support_of(verdicts["probability"]), len(left)) / drawn
 
 
 def _symmetric(left: Indices, right: Indices, values: NDArray[np.floating], count: int) -> sparse.csr_array:

@@ -14,14 +14,13 @@ from app.stories.links import strongest_towards
 from app.stories.originals import originals_of
 from app.stories.pairs import Track, untracked
 from app.stories.partition import partition
+from app.stories.preparing import prepared
 from app.stories.surroundings import Surroundings
 from app.stories.templates import without_templates
 from app.stories.twins import in_fixed_order, start_of
 
-_ARTICLES_PER_STEP = 256
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Story:
     """Articles are places in the batch, in order of id."""
 
@@ -31,7 +30,7 @@ class Story:
     copies: list[list[int]]  # each is an article and those that it covers
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Member:
     """What became of one article. Other articles are places in the batch."""
 
@@ -56,10 +55,7 @@ def group_articles(
 
     Raises InputError for an article without words, which `content_of` finds beforehand.
     """
-    read: list[Reading] = []
-    for start in track(range(0, len(articles), _ARTICLES_PER_STEP), "Analysing"):
-        read += Reading.of_many(judge.scorer, articles[start : start + _ARTICLES_PER_STEP])
-    return group_readings(judge, read, ids, track)
+    return group_readings(judge, prepared(judge.scorer, articles, track), ids, track)
 
 
 def group_readings(

@@ -1,14 +1,18 @@
 """The pairs of one batch that have been scored so far. Arrays, because there can be millions."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
+from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from app.scoring.reading import Reading
 from app.stories.judge import VERDICT, Judge
 from app.stories.neighbours import Indices
+from app.work import side_by_side
 
 # Wraps a long loop, given what the loop does, so that a command can draw a bar.
 Track = Callable[[range, str], Iterable[int]]
@@ -41,13 +45,29 @@ class ScoredPairs:
         count, readings = len(self.readings), self.readings
         codes = np.minimum(left, right) * count + np.maximum(left, right)
         distinct = np.unique(codes, return_index=True)[0]  # asking for indices makes numpy sort, not hash
-        unseen = distinct[~np.isin(distinct, self._codes, assume_unique=True)]
-        verdicts = np.empty(len(unseen), VERDICT)
-        for start in self.track(range(0, len(unseen), _PAIRS_PER_STEP), purpose):
-            step = slice(start, start + _PAIRS_PER_STEP)
-            pairs = [(readings[code // count], readings[code % count]) for code in unseen[step].tolist()]
-            verdicts[step] = self.judge.weigh(pairs)
+        is_seen = self._codes.searchsorted(distinct, "right") > self._codes.searchsorted(distinct)
+        unseen = distinct[~is_seen]
+        order = _neighbours_together(*np.divmod(unseen, count), count)
+
+        def weigh(start: int) -> NDArray[Any]:
+            ends = np.divmod(unseen[order[start : start + _PAIRS_PER_STEP]], count)
+            one, other = (map(readings.__getitem__, end.tolist()) for end in ends)
+            return self.judge.weigh(list(zip(one, other, strict=True)))
+
+        starts, verdicts = range(0, len(unseen), _PAIRS_PER_STEP), np.empty(len(unseen), VERDICT)
+        with closing(side_by_side(weigh, starts, self.judge.scorer.threads)) as steps:
+            for start in self.track(starts, purpose):
+                verdicts[order[start : start + _PAIRS_PER_STEP]] = next(steps)
         places = self._codes.searchsorted(unseen)
         self._codes = np.insert(self._codes, places, unseen)
         self.verdicts = np.insert(self.verdicts, places, verdicts)
         return np.asarray(self.verdicts[self._codes.searchsorted(codes)])
+
+
+def _neighbours_together(left: Indices, right: Indices, count: int) -> Indices:
+    """An order of the pairs in which each step has few articles: fetching one costs as much as a pair."""
+    if len(left) <= _PAIRS_PER_STEP:
+        return np.arange(len(left))
+    graph = sparse.csr_array((np.ones(len(left), bool), (left, right)), shape=(count, count))
+    place = reverse_cuthill_mckee(graph).argsort()
+    return np.asarray(np.minimum(place[left], place[right]).argsort())

@@ -10,6 +10,8 @@ from app.scoring.analysis import Analysis
 from app.scoring.terms import Floats, Term
 from app.text.content import Content
 
+_TFIDF, _LEAD = int(Term.TFIDF), int(Term.LEAD)
+
 
 class Signature(NamedTuple):
     keys: NDArray[np.int64]
@@ -21,10 +23,10 @@ def signature_of(analysis: Analysis, most_terms: int) -> Signature:
     if analysis.is_generic:
         return Signature(np.empty(0, np.int64), np.empty(0, np.float32))
     table = analysis.terms
-    weights = table.weights[:, int(Term.TFIDF)] + table.weights[:, int(Term.LEAD)]
-    kept = np.argsort(-weights, kind="stable")[:most_terms]
-    kept = kept[weights[kept] > 0]
-    return Signature(table.keys[kept].astype(np.int64), weights[kept] / np.linalg.norm(weights))
+    columns = table.weights
+    weights = columns[:, _TFIDF] + columns[:, _LEAD]
+    kept = (-weights).argsort(kind="stable")[: min(most_terms, np.count_nonzero(weights))]
+    return Signature(table.keys[kept].view(np.int64), weights[kept] / np.sqrt(weights.dot(weights)))
 
 
 def digest_of(content: Content) -> bytes:
