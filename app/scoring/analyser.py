@@ -19,7 +19,7 @@ from app.text.content import Content, content_of
 from app.text.pipeline import Story
 from app.work import checkpoint
 
-_CHARS_AT_ONCE = 20_000  # a few hundred headlines, or a few articles
+_CHARS_AT_ONCE = 40_000  # a few hundred headlines, or a few articles
 _HITS = metrics.CACHE_LOOKUPS.labels("analysis", "hit")
 _MISSES = metrics.CACHE_LOOKUPS.labels("analysis", "miss")
 _ANALYSIS_SECONDS = metrics.STAGE_SECONDS.labels("analyse")

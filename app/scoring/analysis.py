@@ -95,9 +95,9 @@ def analyse_many(
     read = list(map(_part_read, contents))
     stories = stories or list(map(pipeline.story_of, read))
     wholes = [story.whole for story in stories]
-    tokens = [lexicon.look_up(pipeline.tokens_of(whole)) for whole in wholes]
+    tokens = list(map(lexicon.read, wholes))
     title_tokens = [
-        len(own if whole == story.title else pipeline.tokens_of(story.title))
+        len(own if whole == story.title else lexicon.read(story.title))
         for story, whole, own in zip(stories, wholes, tokens, strict=True)
     ]
     texts = Texts.of(tokens, title_tokens)

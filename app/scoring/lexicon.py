@@ -22,6 +22,7 @@ TOKEN = np.dtype(
 )  # fmt: skip
 _TOKEN_BYTES = struct.Struct("<QffB????8sBB")
 _MOST_REMEMBERED_TOKENS = 100_000
+_LONGEST_REMEMBERED_PART, _MOST_TOKENS_OF_A_PART = 24, 3
 UNSEEN_NAME_SHARE = 0.7
 
 
@@ -52,9 +53,44 @@ class Lexicon:
         """One TOKEN record a token."""
         return np.frombuffer(b"".join(map(self._records.__getitem__, tokens)), dtype=TOKEN)
 
+    def read(self, text: str) -> NDArray[Any]:
+        """`look_up` of the text's tokens. What stands between two spaces is seldom new, and is split once."""
+        pipeline, parts = self.pipeline, [text]
+        if pipeline.reads_across_spaces(text):
+            parts = text.splitlines(keepends=True)
+        records = [
+            self._parts.records_of(part)
+            if pipeline.reads_across_spaces(part)
+            else b"".join(map(self._parts.__getitem__, part.replace("\n", " \n ").split(" ")))
+            for part in parts
+        ]
+        return np.frombuffer(b"".join(records), dtype=TOKEN)
+
+    @cached_property
+    def _parts(self) -> "_Parts":
+        return _Parts(self.pipeline, self._records)
+
     @cached_property
     def _records(self) -> "_Records":
         return _Records(self)
+
+
+class _Parts(dict[str, bytes]):
+    """The packed records of each stretch of text between spaces."""
+
+    def __init__(self, pipeline: Pipeline, records: "_Records") -> None:
+        self._tokens_of, self._records = pipeline.tokens_of, records
+
+    def records_of(self, text: str) -> bytes:
+        return b"".join(map(self._records.__getitem__, self._tokens_of(text)))
+
+    def __missing__(self, part: str) -> bytes:
+        records = self.records_of(part)
+        if len(part) <= _LONGEST_REMEMBERED_PART and len(records) <= _MOST_TOKENS_OF_A_PART * TOKEN.itemsize:
+            if len(self) >= _MOST_REMEMBERED_TOKENS:
+                self.clear()
+            self[part] = records
+        return records
 
 
 class _Records(dict[str, bytes]):

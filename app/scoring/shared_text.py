@@ -69,7 +69,7 @@ def _without(story: Story, notices: set[str]) -> Story:
 
 
 def _terms(text: str, lexicon: Lexicon) -> _Terms:
-    tokens = lexicon.look_up(lexicon.pipeline.tokens_of(text))
+    tokens = lexicon.read(text)
     tokens = tokens[tokens["kind"] >= int(Kind.WORD)]
     keys, first, counts = np.unique(tokens["key"], return_index=True, return_counts=True)
     weights = (1 + np.log(counts)) * tokens["rarity"][first]

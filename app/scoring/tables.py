@@ -1,7 +1,7 @@
 """Weights by key, and the dot products of two such tables."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ Keys = NDArray[np.uint64]
 Places = NDArray[np.intp]
 _KEY_BYTES = 8
 _MOST_STACKED_KEYS = 64
-_FEWEST_STACKED_PAIRS = 32
+_FEWEST_STACKED = 32
 
 
 class Table:
@@ -29,11 +29,15 @@ class Table:
     @classmethod
     def many(cls, keys: Keys, weights: Floats, sizes: Places) -> list["Table"]:
         """From the rows of one table after another."""
-        totals, ends = np.zeros((len(sizes), 2, weights.shape[1]), np.float32), sizes.cumsum()
-        for tables, rows in _runs_by_size(sizes):
-            own, ones = weights.take(rows, axis=0), np.ones(rows.shape[1], np.float32)
-            totals[tables, 0], totals[tables, 1] = ones @ own, ones @ (own * own)
-        spans = pairwise([0, *ends.tolist()])
+        totals = np.zeros((len(sizes), 2, weights.shape[1]), np.float32)
+        spans = list(pairwise(accumulate(sizes.tolist(), initial=0)))
+        alike: Iterable[tuple[Places | int, Floats]] = enumerate(weights[a:b] for a, b in spans)
+        if len(sizes) >= _FEWEST_STACKED:
+            alike = ((tables, weights.take(rows, axis=0)) for tables, rows in _runs_by_size(sizes))
+        ones = np.ones(sizes.max(), np.float32)
+        for tables, own in alike:
+            each = ones[: own.shape[-2]]
+            totals[tables, 0], totals[tables, 1] = each @ own, each @ (own * own)
         return [cls(keys[a:b], weights[a:b], total) for (a, b), total in zip(spans, totals, strict=True)]
 
     @property
@@ -86,7 +90,7 @@ def overlaps(tables: Sequence[Table], left: Places, right: Places) -> Floats:
     """`overlap` for each pair of places. Long tables gain nothing from being copied into one array."""
     dots = np.empty((len(left), tables[0]._columns, tables[0]._columns), np.float32)
     is_alone = np.ones(len(left), bool)
-    if len(left) >= _FEWEST_STACKED_PAIRS:
+    if len(left) >= _FEWEST_STACKED:
         is_long = _sizes(tables) > _MOST_STACKED_KEYS
         is_alone = is_long[left] | is_long[right]
         if not is_alone.all():

@@ -132,7 +132,7 @@ def _share_found(terms: Collection[str], text: str) -> float:
 
 
 def _is_name(word: str, lexicon: Lexicon) -> bool:
-    tokens = lexicon.look_up(lexicon.pipeline.tokens_of(word))
+    tokens = lexicon.read(word)
     return len(word) > 1 and bool((tokens["name_share"] >= _NAME_SHARE).any())
 
 

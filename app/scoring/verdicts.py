@@ -40,6 +40,18 @@ def analyse_pair(
     return readings[0], readings[1]
 
 
+def analyse_pairs(
+    scorer: Scorer, task: Task, pairs: Sequence[tuple[object, object]], max_chars: int = MAX_ARTICLE_CHARS
+) -> list[ReadingPair]:
+    """The same as `analyse_pair` for each, at less cost."""
+    try:
+        articles = [Article.from_record(record, max_chars) for pair in pairs for record in pair]
+        readings = Reading.of_many(scorer, articles, task)
+    except InputError:  # to learn which side it is
+        return [analyse_pair(scorer, task, *pair, max_chars) for pair in pairs]
+    return list(zip(readings[::2], readings[1::2], strict=True))
+
+
 def verdicts(scorer: Scorer, pairs: Sequence[ReadingPair], question: Question) -> list[dict[str, Any]]:
     if not pairs:
         return []

@@ -38,7 +38,12 @@ def plain_text(raw: str, reduce: Callable[[str], str] = bare_tags) -> str:
         else:
             break
         text = _repair_characters(text)
-    return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
+    return "\n".join(filter(None, map(_single_spaced, text.splitlines())))
+
+
+def _single_spaced(line: str) -> str:
+    # No white space but the space itself is printable.
+    return line.strip() if line.isprintable() and "  " not in line else " ".join(line.split())
 
 
 def _repair_characters(text: str) -> str:

@@ -62,4 +62,6 @@ class Pipeline:
     generic_terms: frozenset[str]
     cue_of: Callable[[str, str, Kind], Cue] | None = None  # of a token and its term
     language_of: Callable[[str], Language] | None = None  # None: it reads English only
+    # False only of a text whose tokens are those of its parts between spaces, each read alone.
+    reads_across_spaces: Callable[[str], object] = lambda text: True
     stop_rarity: float = 0  # a word that the lexicon finds commoner than this is a stop word

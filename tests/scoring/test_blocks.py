@@ -5,11 +5,15 @@ from itertools import product
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from app.records.article import Article
 from app.scoring.analysis import analyse, analyse_many
 from app.scoring.features import lexical_features
+from app.scoring.lexicon import Lexicon
 from app.text.content import Content
+from app.text.pipelines import PIPELINES
 
 CONTENTS = [
     Content("Kirkwall Ferry Runs Aground Off Shapinsay With 84 Aboard", ""),
@@ -36,8 +40,8 @@ def parts(analysis):
 
 
 def test_an_analysis_does_not_depend_on_its_companions(lexicon):
-    together = analyse_many(CONTENTS, lexicon)
-    assert list(map(parts, together)) == [parts(analyse(each, lexicon)) for each in CONTENTS]
+    together = analyse_many(CONTENTS * 4, lexicon)
+    assert list(map(parts, together)) == [parts(analyse(each, lexicon)) for each in CONTENTS] * 4
 
 
 def test_features_do_not_depend_on_the_other_pairs(lexicon):
@@ -52,3 +56,29 @@ def test_a_kept_vector_stands_in_for_the_encoder(engine):
     a, b = scorer.analyse_articles([Article.of(each.title) for each in CONTENTS[:2]])
     kept = replace(a, vector=-scorer.embeddings([b])[0])
     assert scorer.score([(kept, b)]).features["embedding_cosine"][0] == pytest.approx(-1, abs=1e-5)
+
+
+PIECES = [
+    *' \n\t.,:#"',
+    " ",
+    " ",
+    "May",
+    "in",
+    "U.S",
+    "A",
+    "ferry",
+    "3",
+    "12",
+    "000",
+    "٣٣٣",
+    "渡轮",
+    "三",
+    "नाव",
+]
+
+
+@pytest.mark.parametrize("pipeline", PIPELINES.values(), ids=PIPELINES)
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+def test_reading_between_spaces_gives_the_pipelines_tokens(pipeline, text):
+    lexicon = Lexicon(pipeline, [], np.zeros(0), np.zeros(0))
+    assert lexicon.read(text).tobytes() == lexicon.look_up(pipeline.tokens_of(text)).tobytes()

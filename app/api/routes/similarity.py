@@ -1,11 +1,13 @@
 """The routes that score pairs."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from fastapi import APIRouter, Depends, Request, Response
 
 from app.api.routes import similarity_schemas as schemas
+from app.api.routes.gathering import Gatherer
 from app.api.routes.schemas import documented_body
 from app.api.transport.exchange import BODY_STATUSES, check_count, respond_to_body
 from app.api.transport.problems import problems
@@ -14,7 +16,7 @@ from app.errors import InputError
 from app.records.article import record_id
 from app.scoring.reading import ReadingPair
 from app.scoring.scorer import Scorer
-from app.scoring.verdicts import Question, analyse_pair, verdicts
+from app.scoring.verdicts import Question, analyse_pair, analyse_pairs, verdicts
 from app.tasks import Task
 
 router = APIRouter(
@@ -25,6 +27,9 @@ router = APIRouter(
 )
 _PAIRS_AT_ONCE = 128  # bounds the analyses that one request keeps alive
 _PAPER_COST = 4  # `paper` has the transformer read several times as much
+_MOST_GATHERED_BYTES = 64 * 1024
+_Records = tuple[object, object]
+_gatherer = Gatherer[_Records, dict[str, Any]]()
 
 
 @router.post(
@@ -68,7 +73,14 @@ async def _score_pair(request: Request, task: Task, schema: type[schemas.Granula
 
     def work(body: schemas.GranularRequest) -> dict[str, Any]:
         scorer, question = _question(request, task, body)
-        return verdicts(scorer, [analyse_pair(scorer, task, body.a, body.b, max_chars)], question)[0]
+
+        def answer(pairs: list[_Records]) -> list[dict[str, Any]]:
+            return verdicts(scorer, analyse_pairs(scorer, task, pairs, max_chars), question)
+
+        # A long pair would hold up the others, and the topics' last digit depends on a block's size.
+        if task == "granular" and 0 < int(request.headers.get("content-length", 0)) <= _MOST_GATHERED_BYTES:
+            return _gatherer.answer((scorer, question, max_chars), (body.a, body.b), answer)
+        return answer([(body.a, body.b)])[0]
 
     return await respond_to_body(request, schema, work, articles=lambda body: 2, takes_turns=True)
 
@@ -103,13 +115,21 @@ def _results(
     results: list[dict[str, Any]] = [{"id": None} for _ in items]
     usable: list[dict[str, Any]] = []
     pairs: list[ReadingPair] = []
-    for item, result in zip(items, results, strict=True):
+    analysed: list[ReadingPair] = []
+    if all(isinstance(item, dict) for item in items):
+        with suppress(InputError):  # reported below, where the faulty pair fails alone
+            records = [(item.get("a"), item.get("b")) for item in items]
+            analysed = analyse_pairs(scorer, question.task, records, max_chars)
+    for place, (item, result) in enumerate(zip(items, results, strict=True)):
         try:
             if not isinstance(item, dict):
                 raise InputError("invalid_pair", "a pair must be an object with `a` and `b`")
             if "id" in item and record_id({"id": item["id"]}):
                 result["id"] = item["id"]
-            pairs.append(analyse_pair(scorer, question.task, item.get("a"), item.get("b"), max_chars))
+            sides = item.get("a"), item.get("b")
+            pairs.append(
+                analysed[place] if analysed else analyse_pair(scorer, question.task, *sides, max_chars)
+            )
             usable.append(result)
         except InputError as error:
             result["error"] = {"code": error.code, "detail": error.detail}

@@ -11,4 +11,5 @@ EN_V1 = Pipeline(
     term_of=words.term_of,
     is_foreign=words.is_foreign,
     generic_terms=frozenset(map(words.stem, wordlists.GENERIC_WORDS)),
+    reads_across_spaces=lambda text: False,
 )

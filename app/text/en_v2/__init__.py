@@ -12,4 +12,5 @@ EN_V2 = replace(
     tokens_of=words.tokens_of,
     term_of=words.term_of,
     cue_of=cues.cue_of,
+    reads_across_spaces=lambda text: "May" in text,
 )

@@ -1,9 +1,13 @@
 """Any language, by script and without a list of languages. Its libraries are imported on first use."""
 
+import re
+
 from app.text.en_v1 import EN_V1
 from app.text.en_v1.wordlists import GENERIC_WORDS
 from app.text.pipeline import Pipeline
 from app.text.world_v1 import segments, sounds, stems, words
+
+_SPACED_THOUSANDS = re.compile(r" \d\d\d")
 
 WORLD_V1 = Pipeline(
     name="world.v1",
@@ -15,5 +19,6 @@ WORLD_V1 = Pipeline(
     generic_terms=frozenset(map(stems.stem, GENERIC_WORDS)),
     cue_of=sounds.cue_of,
     language_of=segments.language_of,
+    reads_across_spaces=lambda text: "May" in text or _SPACED_THOUSANDS.search(text),
     stop_rarity=0.24,
 )
