@@ -45,7 +45,7 @@ def import_articles(
             paths, named, day_first=day_first, encoding=encoding, max_chars=settings.max_article_chars
         ) as reading,
         closing(Database(settings.database)) as opened,
-        closing(Engine.from_settings(settings)) as engine,
+        closing(Engine.for_stories(settings)) as engine,
         progress(f"Importing into {collection}") as report,
     ):
         fingerprint = _fingerprint(paths, (keep_stories, named, day_first, encoding))

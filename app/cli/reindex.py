@@ -30,7 +30,7 @@ def reindex(
     from app.store.store import Store
 
     settings = read_settings(database=database, models=models, device=device)
-    with closing(Database(settings.database)) as opened, closing(Engine.from_settings(settings)) as engine:
+    with closing(Database(settings.database)) as opened, closing(Engine.for_stories(settings)) as engine:
         store = Store(opened, engine)
         with progress(f"Re-indexing {collection}") as report:
             worked = reindexing.reindex(store, collection, model, force, report)

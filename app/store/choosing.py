@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from app.records.dates import Published
@@ -61,16 +60,15 @@ class _Chooser:
         self._named = named
         self._bar = float(support_of(share * matcher.judge.threshold))
         self._clear_no = float(support_of(_CLEAR_NO_SHARE * matcher.judge.threshold))
-        self._covers = cache(lambda one, other: covers(members.wording(one), members.wording(other)))
         free = [each for each in matcher.probes if each not in named]
         self._links = {
             probe: [link for link in links if not link.member.is_adrift]
             for probe, links in zip(free, matcher.links(free), strict=True)
         }
-        self._nearby = {probe: matcher.nearby(probe) for probe in free}
         self._followed = self._to_follow()
         linked = (x for probe in free if probe not in self._followed for x in self._closest_by_story(probe))
         members.read_latest(x for x in (*linked, *(each.key for each in named.values())) if x < UNSTORED)
+        members.read_covers()
 
     def choose(self, probe: Probe) -> Choice:
         own, story = probe.own, self._named.get(probe)
@@ -82,7 +80,7 @@ class _Chooser:
         own.story, own.story_id = story or (
             (match.member.story, match.member.story_id) if match else (own.key, "")
         )
-        own.copy_of = self._cover(probe, match, sample) if match else None
+        own.copy_of = self._cover(probe, match, sample) if match and self._matcher.is_complete else None
         return Choice(probe, match, story is not None)
 
     def _to_follow(self) -> dict[Probe, Match]:
@@ -129,10 +127,11 @@ class _Chooser:
     def _cover(self, probe: Probe, match: Match, sample: Sequence[Match]) -> int | None:
         """A likely article that is a copy stands for its own cover."""
         own = probe.own
-        fellows = (each for each in self._nearby.get(probe, ()) if each.member.story == own.story)
+        fellows = (each for each in probe.nearby if each.member.story == own.story)
         likely = dict.fromkeys(each.member for each in [match, *sorted([*sample, *fellows], reverse=True)])
         keys = [each.copy_of or each.key for each in likely][:_COVERS_TRIED]
-        return next((each.key for each in self._members.read(keys) if self._covers(each, own)), None)
+        members, wording = self._members, self._members.wording(own)
+        return next((x.key for x in members.read(keys) if covers(members.wording(x), wording)), None)
 
 
 def _votes(sample: Sequence[Match]) -> list[float]:

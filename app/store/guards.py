@@ -22,7 +22,10 @@ _HAS_A_DISMISSAL = exists().where(
 _STORIES = select(
     stories.c.key,
     stories.c.size,
-    _FELLOWS.with_only_columns(func.max(_fellow.c.joined)).where(_fellow.c.manual).scalar_subquery(),
+    _FELLOWS.where(_fellow.c.manual).exists(),
+    _FELLOWS.with_only_columns(func.max(_fellow.c.joined))
+    .where(_fellow.c.manual | (_fellow.c.standing == "given"))
+    .scalar_subquery(),
     or_(
         _FELLOWS.where(_fellow.c.standing == "kept").exists(),
         select(_former.c.key).where(_IS_ITS_NAME, or_(_HAS_BEEN_LEFT, _HAS_A_DISMISSAL)).exists(),
@@ -36,11 +39,12 @@ class Guards:
     def __init__(self, connection: Connection, story_keys: Collection[int]) -> None:
         self._connection = connection
         rows = connection.execute(_STORIES, {"keys": list(story_keys)}).all()
-        self._sizes = {key: size for key, size, _, _ in rows}
-        # An editor who worked on a story vouched for those who were in it then.
-        self._vouched = {key: joined for key, _, joined, _ in rows if joined is not None}
+        self._sizes = {key: size for key, size, *_ in rows}
+        self._edited = {key for key, _, is_edited, *_ in rows if is_edited}
+        # Whoever put an article in a story vouched for those who were in it then.
+        self._vouched = {key: joined for key, *_, joined, _ in rows if joined is not None}
         # A decision about these must go on applying to all their members, so they stay whole.
-        self._whole = {key for key, _, _, is_whole in rows if is_whole}
+        self._whole = {key for key, *_, is_whole in rows if is_whole}
 
     def is_fixed(self) -> ColumnElement[bool]:
         """Of an article that must stay with its story, though that story may be merged."""
@@ -52,14 +56,14 @@ class Guards:
 
     def precedence(self, story: int) -> tuple[bool, int, int]:
         """The id to keep is that of the story that an editor worked on, else the larger, else the older."""
-        return story in self._vouched, self._sizes[story], -story
+        return story in self._edited, self._sizes[story], -story
 
     def have_editors_on_both(self, one: int, other: int) -> bool:
-        return one in self._vouched and other in self._vouched
+        return {one, other} <= self._edited
 
     def keep_apart(self, one: int, other: int) -> bool:
         """Whether an editor moved an article of either story out of the other, or dismissed their merge."""
-        if {one, other}.isdisjoint([*self._vouched, *self._whole]):
+        if {one, other}.isdisjoint(self._edited | self._whole):
             return False
         return self._parted(one, other) or self._parted(other, one)
 

@@ -1,88 +1,124 @@
 """Finds the stored stories that are one, and the members that do not belong, by the rule of a batch."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import accumulate, chain, product
+from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, select
+from numpy.typing import NDArray
+from sqlalchemy import Connection, bindparam, select
 
-from app.scoring.reading import Reading
-from app.store.matching import Match
-from app.store.pair_memory import verdicts_on
-from app.store.readings import readings_of
+from app.scoring.classifier import Doubles
+from app.store.collection import Collection
+from app.store.linkage import groups_by, ties_among, verdicts_within
+from app.store.matching import Matcher
+from app.store.pair_memory import verdicts_for
 from app.store.schema import AnyRow, articles
+from app.store.stored import Member, Members
 from app.stories.judge import Judge, support_of
-from app.stories.pairs import untracked
-from app.stories.partition import partition
 
 _PARTNERS = 3
+_MEMBERS_LOOKED_UP = 3
+_CANDIDATES = 32
 _MEMBERS_COMPARED = 6
 _MEMBERS_REGROUPED = 200
 # Between this share of the threshold and the threshold, neither a merge nor a split is suggested.
 _SPLIT_SHARE = 0.5
+_LATEST = (
+    select(*articles.c["key", "id", "standing", "joined", "manual"])
+    .where(articles.c.story == bindparam("story"))
+    .order_by(articles.c.key.desc())
+    .limit(_MEMBERS_REGROUPED)
+)
 
 
-def partners_among(scored: Iterable[Match], story: int, judge: Judge) -> list[int]:
-    linked = (
-        each.member.story
-        for each in scored
-        if each.probability >= judge.threshold and each.member.story != story and not each.member.is_adrift
-    )
-    return list(dict.fromkeys(linked))[:_PARTNERS]
+class Review:
+    """For one transaction."""
+
+    def __init__(self, connection: Connection, collection: Collection, judge: Judge) -> None:
+        self._connection = connection
+        self._collection = collection
+        self._judge = judge
+        self._members = Members(connection, collection, judge.scorer)
+        self._rows: dict[int, Sequence[AnyRow]] = {}
+
+    def partners(self, stories: Sequence[int]) -> dict[int, list[int]]:
+        """For each, the few others that it has the strongest links to."""
+        asking = [member for story in stories for member in self._sample(story, _MEMBERS_LOOKED_UP)]
+        matcher = Matcher(self._members, self._collection, self._judge, asking, candidates=_CANDIDATES)
+        links = list(zip(asking, matcher.links(matcher.probes), strict=True))
+        found = {}
+        for story in stories:
+            own = chain.from_iterable(matches for member, matches in links if member.story == story)
+            linked = (
+                each.member.story
+                for each in sorted(own, key=lambda link: -link.probability)
+                if each.probability >= self._judge.threshold and not each.member.is_adrift
+            )
+            found[story] = [each for each in dict.fromkeys(linked) if each != story][:_PARTNERS]
+        return found
+
+    def merge_probabilities(self, pairs: Sequence[tuple[int, int]]) -> list[float]:
+        samples = ([self._sample(story, _MEMBERS_COMPARED) for story in pair] for pair in pairs)
+        compared = [[(a.reading, b.reading) for a, b in product(*sides)] for sides in samples]
+        chances = verdicts_for(self._judge, chain.from_iterable(compared))["probability"]
+        ends = accumulate(map(len, compared))
+        return [_typical(chances[end - len(own) : end]) for own, end in zip(compared, ends, strict=True)]
+
+    def splits(self, stories: Sequence[int]) -> dict[int, list[tuple[list[str], float]]]:
+        """For each, the ids of every group of members that does not belong, with the probability of that."""
+        self._members.read(row.key for story in stories for row in self._latest(story))
+        samples = [self._members.read(row.key for row in self._latest(story)) for story in stories]
+        squares = verdicts_within(self._judge, samples)
+        return {
+            story: self._splits(self._latest(story), sample, verdicts) if len(sample) > 1 else []
+            for story, sample, verdicts in zip(stories, samples, squares, strict=True)
+        }
+
+    def _splits(
+        self, rows: Sequence[AnyRow], sample: Sequence[Member], verdicts: NDArray[Any]
+    ) -> list[tuple[list[str], float]]:
+        chances = verdicts["probability"]
+        labels = groups_by(support_of(chances), ties_among(sample, verdicts), self._judge.threshold)
+        groups = [np.flatnonzero(labels == label).tolist() for label in np.unique(labels)]
+        settled = [[place for place in group if rows[place].standing != "adrift"] for group in groups]
+        main = max(settled, key=lambda group: (len(group), [-place for place in group]))
+        # An editor who worked on the story vouched for those who were in it then.
+        vouched = max((row.joined for row in rows if row.manual), default=-1)
+        splits = []
+        for group in groups:
+            strays = [place for place in group if place not in main]
+            members = [rows[place] for place in strays]
+            if not members or not main or any(row.standing == "kept" for row in members):
+                continue
+            probability = _typical(chances[np.ix_(strays, main)])
+            if any(row.standing == "adrift" for row in members) or (
+                probability < _SPLIT_SHARE * self._judge.threshold
+                and all(row.joined > vouched for row in members)
+                and not any(rows[place].standing == "kept" for place in main)
+                and not any(sample[place].reading.is_generic for place in group)
+            ):
+                splits.append(([row.id for row in members], round(1 - probability, 6)))
+        return splits
+
+    def _latest(self, story: int) -> Sequence[AnyRow]:
+        """In order of arrival."""
+        if story not in self._rows:
+            self._rows[story] = self._connection.execute(_LATEST, {"story": story}).all()[::-1]
+        return self._rows[story]
+
+    def _sample(self, story: int, count: int) -> list[Member]:
+        """Spread evenly over the story's latest members."""
+        keys = [row.key for row in reversed(self._latest(story)) if row.standing != "adrift"]
+        return self._members.read(_spread(keys, count))
 
 
-def merge_probability(connection: Connection, judge: Judge, one: int, other: int) -> float:
-    samples = (sample_of(connection, story, _MEMBERS_COMPARED) for story in (one, other))
-    return _between(judge, *(readings_of(judge.scorer, rows) for rows in samples))
-
-
-def splits_of(connection: Connection, judge: Judge, story: int) -> list[tuple[list[AnyRow], float]]:
-    """Groups of members that do not belong, each with the probability of that."""
-    latest = select(articles).where(articles.c.story == story).order_by(articles.c.key.desc())
-    rows = connection.execute(latest.limit(_MEMBERS_REGROUPED)).all()[::-1]
-    if len(rows) < 2:
-        return []
-    readings = readings_of(judge.scorer, rows)
-    groups = [sorted(group) for group in partition(judge, readings, untracked).stories]
-    settled = [[place for place in group if rows[place].standing != "adrift"] for group in groups]
-    main = max(settled, key=lambda group: (len(group), [-place for place in group]))
-    # An editor who worked on the story vouched for those who were in it then.
-    vouched = max((row.joined for row in rows if row.manual), default=-1)
-    splits = []
-    for group in groups:
-        members = [rows[place] for place in group if place not in main]
-        if not members or not main or any(row.standing == "kept" for row in members):
-            continue
-        sides = ([readings[place] for place in _spread(each, _MEMBERS_COMPARED)] for each in (group, main))
-        probability = _between(judge, *sides)
-        if any(row.standing == "adrift" for row in members) or (
-            probability < _SPLIT_SHARE * judge.threshold
-            and all(row.joined > vouched for row in members)
-            and not any(rows[place].standing == "kept" for place in main)
-            and not any(readings[place].is_generic for place in group)
-        ):
-            splits.append((members, round(1 - probability, 6)))
-    return splits
-
-
-def sample_of(connection: Connection, story: int, count: int) -> Sequence[AnyRow]:
-    """Whole rows, spread evenly over the story's latest members."""
-    members = select(articles.c.key).where(
-        articles.c.story == story, articles.c.standing.is_distinct_from("adrift")
-    )
-    keys = connection.scalars(members.order_by(articles.c.key.desc()).limit(_MEMBERS_REGROUPED)).all()
-    return connection.execute(select(articles).where(articles.c.key.in_(_spread(keys, count)))).all()
+def _typical(probabilities: Doubles) -> float:
+    """The probability whose support is the mean of theirs."""
+    return round(float(support_of(probabilities).mean()) ** 3, 6) if probabilities.size else 0
 
 
 def _spread(items: Sequence[int], count: int) -> list[int]:
     return (
         [items[place * len(items) // count] for place in range(count)] if len(items) > count else list(items)
     )
-
-
-def _between(judge: Judge, one: Sequence[Reading], other: Sequence[Reading]) -> float:
-    """The probability whose support is the mean over all pairs."""
-    if not one or not other:
-        return 0
-    left, right = np.divmod(np.arange(len(one) * len(other)), len(other))
-    support = np.mean(support_of(verdicts_on(judge, [*one, *other], left, right + len(one))["probability"]))
-    return round(float(support) ** 3, 6)

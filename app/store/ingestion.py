@@ -22,7 +22,7 @@ _INSERT = insert(articles).returning(*articles.c["id", "key"])
 _UPDATE = update(articles).where(articles.c.key == bindparam("article"))
 
 
-class _New(NamedTuple):
+class New(NamedTuple):
     arrival: Arrival
     terms: Terms
     columns: Mapping[str, object]  # at least `id`, `story` and `relation`
@@ -37,7 +37,7 @@ class Ingestion:
     def store(self, article_id: str, arrival: Arrival, story: int, **columns: object) -> int:
         """One article whose place is known. Returns its key."""
         terms = Terms.of(arrival.reading.analysis)
-        return self._insert([_New(arrival, terms, {"id": article_id, "story": story, **columns})])[0]
+        return self.store_all([New(arrival, terms, {"id": article_id, "story": story, **columns})])[0]
 
     def store_chosen(
         self, matcher: Matcher, arrivals: Sequence[Arrival], choices: Sequence[Choice]
@@ -67,8 +67,8 @@ class Ingestion:
                 "probability": probability,
                 "standing": "given" if was_given else None,
             }
-            rows.append(_New(arrival, probe.terms, columns))
-        keys = self._insert(rows)
+            rows.append(New(arrival, probe.terms, columns))
+        keys = self.store_all(rows)
         stored_as = dict(zip((own.key for own in owns), keys, strict=True))
         copies = {stored_as[own.key]: own.copy_of for own in owns if own.copy_of}
         self._update([{"article": key, "copy_of": stored_as.get(x, x)} for key, x in copies.items()])
@@ -82,7 +82,8 @@ class Ingestion:
         ]:
             self.ledger.connection.execute(insert(vectors), rows)
 
-    def _insert(self, new: Sequence[_New]) -> list[int]:
+    def store_all(self, new: Sequence[New]) -> list[int]:
+        """Returns their keys."""
         ledger = self.ledger
         common = {"collection": ledger.collection.key, "arrived": ledger.now, "joined": ledger.next_change}
         rows: list[dict[str, Any]] = [

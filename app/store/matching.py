@@ -1,12 +1,10 @@
 """Compares a list of articles with a collection, in a few statements and calls to the scorer."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import NamedTuple
 
-import numpy as np
 from sqlalchemy import Connection
 
 from app.records.dates import Published
@@ -14,8 +12,8 @@ from app.scoring.coverage import covers
 from app.scoring.reading import Reading, recurs
 from app.store.arrivals import Arrival
 from app.store.collection import Collection
-from app.store.index import ALL_TIME, Index, Question, Terms
-from app.store.pair_memory import verdicts_on
+from app.store.index import ALL_TIME, Question, Terms
+from app.store.pair_memory import verdicts_for
 from app.store.schema import lookup_key, source_key
 from app.store.stored import UNSTORED, Member, Members
 from app.stories.addresses import at_one_address
@@ -50,7 +48,15 @@ class Probe:
     terms: Terms
     at_address: list[Member] = field(default_factory=list)  # the articles that are its page, as it was then
     candidates: list[Member] = field(default_factory=list)
+    nearby: list[Match] = field(default_factory=list)  # those two, inside the window and closest first
     matches: dict[Member, Match] = field(default_factory=dict)  # all that have been scored
+
+    @classmethod
+    def of(cls, own: Member, window_hours: float | None) -> "Probe":
+        window = ALL_TIME
+        if window_hours is not None:
+            window = Published(own.span.start - window_hours * 3600, own.span.end + window_hours * 3600)
+        return cls(own, window, Terms.of(own.reading.analysis))
 
     @property
     def question(self) -> Question:
@@ -60,24 +66,35 @@ class Probe:
 class Matcher:
     """For one transaction. It writes nothing."""
 
-    def __init__(
-        self,
+    @classmethod
+    def for_arrivals(
+        cls,
         connection: Connection,
         collection: Collection,
         judge: Judge,
-        arrivals: Iterable[tuple[str, Arrival, float]],
-        in_order: bool = False,
+        arrivals: Mapping[str, Arrival],
+        now: float,
+        candidates: int = _CANDIDATES,
+    ) -> "Matcher":
+        """By id. Each also finds those before it."""
+        asking = [
+            Member(key, article_id, key, "", each.digest, None, False, each.span(now), each.reading)
+            for key, (article_id, each) in enumerate(arrivals.items(), UNSTORED)
+        ]
+        return cls(Members(connection, collection, judge.scorer), collection, judge, asking, candidates)
+
+    def __init__(
+        self,
+        members: Members,
+        collection: Collection,
+        judge: Judge,
+        asking: Iterable[Member],
         candidates: int = _CANDIDATES,
     ) -> None:
-        """Takes each article's id, itself and the time. With `in_order`, each also finds those before it."""
         self.judge = judge
-        self.members = Members(connection, collection, judge.scorer)
-        self.probes = [
-            _probe(UNSTORED + n, *each, collection.window_hours) for n, each in enumerate(arrivals)
-        ]
+        self.members = members
+        self.probes = [Probe.of(each, collection.window_hours) for each in asking]
         self.taught: set[Member] = set()  # the stored articles that have been shown to carry more templates
-        self._index_with = partial(Index, connection, collection.key)
-        self._in_order = in_order
         self._limit = candidates
         self._wanted: dict[tuple[Probe, Member], None] = {}
         for probe in self.probes:
@@ -95,12 +112,14 @@ class Matcher:
         """For each, the similar articles inside its window, closest first."""
         for probe in probes:
             self.compare(probe, probe.at_address, ALL_TIME)
-            self.nearby(probe)
+            self.compare(probe, probe.candidates, probe.window)
         self.score_wanted()
+        for probe in probes:
+            probe.nearby = sorted(
+                self.compare(probe, [*probe.at_address, *probe.candidates], probe.window), reverse=True
+            )
         threshold = self.judge.threshold
-        return [
-            [x for x in self.nearby(probe) if x.is_copy or x.probability >= threshold] for probe in probes
-        ]
+        return [[x for x in probe.nearby if x.is_copy or x.probability >= threshold] for probe in probes]
 
     def closest(self, others: Sequence[Member]) -> Match | None:
         """To the only article of the list, whatever the window."""
@@ -108,10 +127,6 @@ class Matcher:
         self.compare(probe, others, ALL_TIME)
         self.score_wanted()
         return max(self.compare(probe, others, ALL_TIME), default=None)
-
-    def nearby(self, probe: Probe) -> list[Match]:
-        """Closest first."""
-        return sorted(self.compare(probe, [*probe.at_address, *probe.candidates], probe.window), reverse=True)
 
     def originals_outside_window(self, probes: Sequence[Probe]) -> dict[Probe, Match]:
         probes = [each for each in probes if each.window != ALL_TIME and each.own.reading.has_full_text]
@@ -137,9 +152,9 @@ class Matcher:
 
     def compare(self, probe: Probe, others: Iterable[Member], window: Published) -> list[Match]:
         """Leaves out those that have not been scored yet, and notes them for `score_wanted`."""
-        matches = []
+        matches, start, end = [], window.start, window.end
         for other in dict.fromkeys(others):
-            if not other.is_within(window):
+            if other.span.end < start or other.span.start > end:
                 continue
             if match := probe.matches.get(other):
                 matches.append(match)
@@ -155,13 +170,9 @@ class Matcher:
     def score_wanted(self) -> None:
         if not self._wanted:
             return
-        wanted, places, self._wanted = self._wanted, dict[Reading, int](), {}
-        ends = [
-            places.setdefault(reading, len(places))
-            for probe, other in wanted
-            for reading in (probe.own.reading, other.reading.without(probe.own.reading.templates))
-        ]
-        verdicts = verdicts_on(self.judge, list(places), np.array(ends[::2]), np.array(ends[1::2]))
+        wanted, self._wanted = self._wanted, {}
+        pairs = ((x.own.reading, other.reading.without(x.own.reading.templates)) for x, other in wanted)
+        verdicts = verdicts_for(self.judge, pairs)
         columns = (verdicts[name].tolist() for name in ("probability", "is_copy", "is_reprint"))
         supports = support_of(verdicts["probability"]).tolist()
         for (probe, other), support, chance, is_copy, is_reprint in zip(
@@ -182,8 +193,8 @@ class Matcher:
             )
 
     def _find_candidates(self) -> None:
-        unstored = self.probes if self._in_order else []
-        self._index = self._index_with(
+        unstored = [each for each in self.probes if each.own.key >= UNSTORED]
+        self._index = self.members.index(
             posting for each in unstored for posting in each.terms.postings(each.own.key, each.own.span.start)
         )
         worded = [each for each in self.probes if not each.own.reading.is_generic]
@@ -205,7 +216,7 @@ class Matcher:
             if twins and not within:
                 within = self.members.twin_in(probe.own.digest, probe.window)
             probe.candidates += within[-1:]
-            if self._in_order:
+            if probe.own.key >= UNSTORED:
                 twins.append(probe.own)
 
     def _learn_templates(self) -> bool:
@@ -251,17 +262,9 @@ class Matcher:
         known, found = read(set(values.values()), most), {}
         for probe, value in values.items():
             found[probe] = known[value][: -most - 1 : -1]
-            if self._in_order:
+            if probe.own.key >= UNSTORED:
                 known[value].append(probe.own)
         return found
-
-
-def _probe(key: int, article_id: str, arrival: Arrival, now: float, window_hours: float | None) -> Probe:
-    span, window = arrival.span(now), ALL_TIME
-    if window_hours is not None:
-        window = Published(span.start - window_hours * 3600, span.end + window_hours * 3600)
-    own = Member(key, article_id, key, "", arrival.digest, None, False, span, arrival.reading)
-    return Probe(own, window, Terms.of(arrival.reading.analysis))
 
 
 def _is_titled(member: Member) -> bool:

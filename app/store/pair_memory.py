@@ -1,13 +1,13 @@
 """Remembers the verdicts on recent pairs, since a story's members are compared again and again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from threading import Lock
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from app.scoring.reading import Reading
+from app.scoring.reading import Reading, ReadingPair
 from app.store.lists import Integers
 from app.stories.judge import VERDICT, Judge
 
@@ -16,14 +16,21 @@ _ENTRY = np.dtype([("pair", "i8"), ("verdict", VERDICT)])
 _lock = Lock()
 
 
+def verdicts_for(judge: Judge, pairs: Iterable[ReadingPair]) -> NDArray[Any]:
+    places: dict[Reading, int] = {}
+    ends = np.array([places.setdefault(each, len(places)) for pair in pairs for each in pair], np.int64)
+    return verdicts_on(judge, list(places), ends[::2], ends[1::2])
+
+
 def verdicts_on(judge: Judge, readings: Sequence[Reading], left: Integers, right: Integers) -> NDArray[Any]:
     """As `judge.weigh` gives them. A pair has one slot, which a later pair may take from it."""
     table: NDArray[Any] | None = judge.scorer.cache.get(_ENTRY)
     if table is None:
         table = np.zeros(_SLOTS, _ENTRY)
         judge.scorer.cache.put(_ENTRY, table, table.nbytes)
+    basis = hash(judge)
     hashes = np.array(
-        [hash((judge, x.content, x.templates, x.published, x.address, x.source)) for x in readings], np.int64
+        [hash((basis, x.content, x.templates, x.published, x.address, x.source)) for x in readings], np.int64
     )
     pairs = hashes[left] + hashes[right]
     with _lock:

@@ -92,14 +92,13 @@ class Queries:
             article = Article.from_record(record, self.store.max_chars)
             arrival = Arrival(judge.scorer, article, content_of(article))
             collection = replace(collection, window_hours=window.get("window_hours", collection.window_hours))
-            asked = [("", arrival, now)]
-            matcher = Matcher(
-                connection, collection, judge, asked, candidates=limit + _SPARE_SEARCH_CANDIDATES
-            )
+            asked, candidates = {"": arrival}, limit + _SPARE_SEARCH_CANDIDATES
+            matcher = Matcher.for_arrivals(connection, collection, judge, asked, now, candidates)
             links = matcher.links(matcher.probes)[0][:limit]
             warnings = arrival.reading.warnings
             if not links and article.published is None and collection.window_hours is not None:
-                all_time = Matcher(connection, replace(collection, window_hours=None), judge, asked)
+                collection = replace(collection, window_hours=None)
+                all_time = Matcher.for_arrivals(connection, collection, judge, asked, now)
                 if all_time.links(all_time.probes)[0]:
                     warnings += ("outside_window",)
             rows = {row.key: row for row in views.article_rows(connection, [x.member.key for x in links])}

@@ -8,22 +8,17 @@ from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse.csgraph import connected_components
 from sqlalchemy import Connection, case, select, update
 
 from app.store import membership
 from app.store.collection import Collection
 from app.store.guards import Guards
 from app.store.ledger import Ledger
-from app.store.lists import Integers
+from app.store.linkage import NEVER, groups_by, ties_among, verdicts_within
 from app.store.neighbourhoods import Neighbourhood
-from app.store.pair_memory import verdicts_on
 from app.store.schema import articles
-from app.store.stored import Member, Members
-from app.stories.addresses import at_one_address
-from app.stories.judge import VERDICT, Judge, support_of
-
-_NEVER = 1e9  # a distance that no average makes up for
+from app.store.stored import Members
+from app.stories.judge import Judge, support_of
 
 
 class Regrouping:
@@ -36,18 +31,13 @@ class Regrouping:
         self._arrived = around.arrived
         members = Members(connection, collection, judge.scorer)
         self._sample = sample = around.sample(connection, collection.key, members)
-        self._stories = np.array([each.story for each in sample], np.int64)
-        self._guards = Guards(connection, set(self._stories.tolist()))
-        left, right = np.triu_indices(len(sample), 1)
-        self._verdicts = verdicts = np.zeros((len(sample), len(sample)), VERDICT)
-        verdicts[left, right] = verdicts[right, left] = verdicts_on(
-            judge, [x.reading for x in sample], left, right
-        )
+        self._guards = Guards(connection, {each.story for each in sample})
+        [self._verdicts] = verdicts_within(judge, [sample])
         fixed = select(articles.c.key).where(
             articles.c.key.in_([x.key for x in sample]), self._guards.is_fixed()
         )
         is_fixed = np.isin([each.key for each in sample], connection.scalars(fixed).all())
-        labels = self._linkage(self._units(is_fixed), judge.threshold).tolist()
+        labels = self._labels(is_fixed, judge.threshold)
         self._groups: dict[int, list[int]] = defaultdict(list)
         votes = Counter[tuple[int, int]]()
         for place, (member, label) in enumerate(zip(sample, labels, strict=True)):
@@ -77,34 +67,20 @@ class Regrouping:
             if moved:
                 membership.move_articles(ledger, [*moved, *copies], story)
 
-    def _units(self, is_fixed: NDArray[np.bool_]) -> Integers:
-        """A number for members of one story that cannot be parted. As in a batch, reprints count as one."""
-        sample = self._sample
-        keys, covers = np.array([(x.key, x.copy_of or 0) for x in sample], np.int64).reshape(-1, 2).T
-        tied = self._verdicts["is_reprint"] | np.outer(is_fixed, is_fixed) | np.equal.outer(keys, covers)
-        for places in at_one_address([each.reading for each in sample]):
-            tied[np.ix_(places, places)] = True
-        tied &= np.equal.outer(self._stories, self._stories)
-        return np.asarray(connected_components(tied, directed=False)[1], np.int64)
-
-    def _linkage(self, units: Integers, threshold: float) -> Integers:
-        from scipy.cluster import hierarchy  # slow to import, and most collections never need it
-
-        if not units.any():
-            return units
-        distances, guards = 1 - support_of(self._verdicts["probability"]), self._guards
-        for one, other in combinations(set(self._stories.tolist()), 2):
+    def _labels(self, is_fixed: NDArray[np.bool_], threshold: float) -> list[int]:
+        stories, guards = np.array([each.story for each in self._sample]), self._guards
+        tied = ties_among(self._sample, self._verdicts)
+        tied |= np.outer(is_fixed, is_fixed) & np.equal.outer(stories, stories)
+        support = support_of(self._verdicts["probability"])
+        for one, other in combinations(set(stories.tolist()), 2):
             if guards.have_editors_on_both(one, other) or guards.keep_apart(one, other):
-                between = np.outer(self._stories == one, self._stories == other)
-                distances[between | between.T] = _NEVER
-        shares = np.equal.outer(np.arange(units.max() + 1), units) / np.bincount(units)[:, None]
-        means = (shares @ distances @ shares.T)[np.triu_indices(len(shares), 1)]
-        tree = hierarchy.linkage(means, "average")
-        return np.asarray(hierarchy.fcluster(tree, 1 - support_of(threshold), "distance")[units])
+                between = np.outer(stories == one, stories == other)
+                support[between | between.T] = NEVER
+        return list(groups_by(support, tied, threshold).tolist())
 
     def _answer_again(self, ledger: Ledger, place: int, group: list[int], begins_story: bool) -> None:
         """An answer of `new` that the caller has been given stands."""
-        member: Member = self._sample[place]
+        member = self._sample[place]
         row = update(articles).where(articles.c.key == member.key)
         others = [each for each in group if each != place]
         if begins_story and place == min(group, key=lambda each: bool(self._sample[each].copy_of)):

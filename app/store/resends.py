@@ -81,7 +81,9 @@ class Resend:
         if not is_edit and (stored.has_match or stored.relation == "new" or not self._has_fellow()):
             return
         connection, collection = ledger.connection, ledger.collection
-        matcher = Matcher(connection, collection, self._judge, [(stored.id, self._arrival, ledger.now)])
+        matcher = Matcher.for_arrivals(
+            connection, collection, self._judge, {stored.id: self._arrival}, ledger.now
+        )
         former = find_article(connection, collection.key, stored.match) if stored.has_match else None
         fellows = [
             *matcher.members.latest_in(stored.story, ALL_TIME),

@@ -1,5 +1,6 @@
 """Looks up the articles that arrivals are held against, many at a time, and reads each only once."""
 
+import math
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from app.scoring.coverage import Wording
 from app.scoring.reading import Reading
 from app.scoring.scorer import Scorer
 from app.store.collection import Collection
+from app.store.index import Index, Posting
 from app.store.lists import in_parts, keys_for_each
 from app.store.readings import ANALYSED_CHARS, ANALYSED_TITLE_CHARS, readings_of, wording_for
 from app.store.schema import articles, stories, vectors
@@ -53,7 +55,7 @@ _MEMBERS = _LATEST_IN_WINDOW.where(
 _IS_OURS = articles.c.collection == bindparam("collection")
 _TWIN = _LATEST_IN_WINDOW.where(_IS_OURS, articles.c.digest == bindparam("digest")).limit(1)
 _LAST_TWINS = (
-    select(articles.c.digest, func.max(articles.c.key))
+    select(articles.c.digest, func.max(articles.c.key), func.max(articles.c.ends))
     .where(_IS_OURS, articles.c.digest.in_(bindparam("digests", expanding=True)))
     .group_by(articles.c.digest)
 )
@@ -93,6 +95,7 @@ class Members:
         self._scorer = scorer
         self._read: dict[int, Member | None] = {}
         self._latest: dict[int | tuple[int, Published], list[Member]] = {}
+        self._twins_end: dict[bytes, float] = {}
         self._wordings: dict[Member, Wording] = {}
 
     def add(self, unstored: Member) -> None:
@@ -111,13 +114,20 @@ class Members:
                 )
         return [member for key in wanted if (member := self._read[key])]
 
+    def read_covers(self) -> None:
+        """Of all the copies that have been read."""
+        self.read([each.copy_of for each in self._read.values() if each and each.copy_of])
+
+    def index(self, unstored: Iterable[Posting]) -> Index:
+        return Index(self._connection, self._values["collection"], unstored)
+
     def wording(self, member: Member) -> Wording:
         """Of its whole text."""
-        content = member.reading.content
-        is_cut = len(content.title) == ANALYSED_TITLE_CHARS or len(content.text) == ANALYSED_CHARS
-        if is_cut and member.key < UNSTORED:
-            return wording_of(self._connection.execute(_WHOLE_TEXT, {"key": member.key}).one())
         if member not in self._wordings:
+            content = member.reading.content
+            is_cut = len(content.title) == ANALYSED_TITLE_CHARS or len(content.text) == ANALYSED_CHARS
+            if is_cut and member.key < UNSTORED:  # too large to keep
+                return wording_of(self._connection.execute(_WHOLE_TEXT, {"key": member.key}).one())
             self._wordings[member] = wording_for(member.reading, member.digest)
         return self._wordings[member]
 
@@ -141,10 +151,14 @@ class Members:
 
     def last_twins(self, digests: set[bytes]) -> dict[bytes, Member]:
         """For each text that is stored, the last article to arrive with it."""
-        keys = self._connection.execute(_LAST_TWINS, self._values | {"digests": list(digests)})
-        return {each.digest: each for each in self.read(key for _, key in keys)}
+        rows = self._connection.execute(_LAST_TWINS, self._values | {"digests": list(digests)}).all()
+        self._twins_end |= {digest: end for digest, _, end in rows}
+        return {each.digest: each for each in self.read(key for _, key, _ in rows)}
 
     def twin_in(self, digest: bytes, window: Published) -> list[Member]:
+        """After `last_twins`."""
+        if self._twins_end.get(digest, -math.inf) < window.start:
+            return []
         values = {"digest": digest, "earliest": window.start, "latest": window.end}
         return self.read(self._connection.scalars(_TWIN, values | self._values))
 

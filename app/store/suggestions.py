@@ -3,8 +3,9 @@
 import hashlib
 import json
 import time
+from bisect import bisect
 from collections.abc import Sequence
-from itertools import chain
+from itertools import accumulate
 from typing import Any
 
 from sqlalchemy import (
@@ -22,24 +23,18 @@ from sqlalchemy import (
 )
 
 from app.errors import NotFoundError
-from app.records.article import Article
-from app.store import healing
-from app.store.arrivals import Arrival
 from app.store.collection import Collection, insert_new
 from app.store.guards import Guards
+from app.store.healing import Review
 from app.store.lists import in_parts
-from app.store.matching import Match, Matcher
 from app.store.membership import could_be_stored, story_id_of
 from app.store.paging import View, checked_cursor
-from app.store.readings import published_of
 from app.store.schema import AnyRow, articles, stories, suggestions
 from app.store.store import Store
 from app.stories.judge import Judge
-from app.text.content import Content
 
-_REVIEW_SECONDS = 20
-_STORIES_PER_STEP = 20
-_MEMBERS_LOOKED_UP = 3
+_REVIEW_SECONDS = 3
+_STORIES_PER_STEP, _MEMBERS_PER_STEP = 50, 200
 _CURSOR_PATTERN = r"[01]\.[0-9]{6}_[0-9a-f]{16}"
 _into = stories.alias()
 _Suggestion = dict[str, Any]
@@ -102,69 +97,65 @@ def _review_some(store: Store, name: str) -> bool:
         rows = connection.execute(waiting.limit(_STORIES_PER_STEP)).all()
         if not rows:
             return False
-        judge = collection.judge(store.engine)
-        found = [_review(connection, collection, judge, row) for row in rows]
+        rows = rows[: 1 + bisect(list(accumulate(row.size for row in rows)), _MEMBERS_PER_STEP)]
+        found = _review(connection, collection, collection.judge(store.engine), rows)
     with store.opened(name, lock=True) as (connection, _):
-        for row, made in zip(rows, found, strict=True):
+        for row in rows:
             unchanged = update(stories).where(
                 *(stories.c[x] == getattr(row, x) for x in ("key", "updated", "size"))
             )
             if connection.execute(unchanged.values(reviewed=True)).rowcount:
-                connection.execute(delete(suggestions).where(_are_open_for(row.key)))
-                for each in made:
+                connection.execute(delete(suggestions).where(_are_open_for([row.key])))
+                for each in found[row.key]:
                     keys = (each["story"], each["into"] or each["story"])
                     if all(connection.scalar(select(exists().where(stories.c.key == key))) for key in keys):
                         connection.execute(insert_new(connection, suggestions), each)
     return True
 
 
-def _review(connection: Connection, collection: Collection, judge: Judge, story: AnyRow) -> list[_Suggestion]:
-    blank = {
-        "collection": collection.key,
-        "story": story.key,
-        "into": None,
-        "articles": None,
-        "dismissed": False,
-    }
-    made = []
-    for members, probability in healing.splits_of(connection, judge, story.key):
-        ids = [row.id for row in members]
-        made.append(
-            blank | {"id": id_for(story.id, *ids), "articles": json.dumps(ids), "probability": probability}
-        )
-    earlier = connection.execute(select(*suggestions.c["story", "into"]).where(_are_open_for(story.key)))
-    partners = {key for pair in earlier for key in pair} - {story.key, None}
-    links = _links(
-        connection, collection, judge, healing.sample_of(connection, story.key, _MEMBERS_LOOKED_UP)
-    )
-    partners.update(healing.partners_among(links, story.key, judge))
-    guards = Guards(connection, {story.key, *partners})
-    for partner in sorted(each for each in partners if not guards.keep_apart(story.key, each)):
-        if (together := healing.merge_probability(connection, judge, story.key, partner)) >= judge.threshold:
-            lesser, into = sorted((story.key, partner), key=guards.precedence)
-            name = id_for(story.id, story_id_of(connection, partner))
-            made.append(blank | {"id": name, "story": lesser, "into": into, "probability": together})
-    return made
-
-
-def _links(
+def _review(
     connection: Connection, collection: Collection, judge: Judge, rows: Sequence[AnyRow]
-) -> list[Match]:
-    arrivals = [
-        (row.id, Arrival(judge.scorer, article, Content(row.title, row.text)), row.arrived)
+) -> dict[int, list[_Suggestion]]:
+    """A merge is listed under both its stories, since each story's list replaces its last."""
+    review, keys = Review(connection, collection, judge), [row.key for row in rows]
+    blank = {"collection": collection.key, "into": None, "articles": None, "dismissed": False}
+    splits = review.splits(keys)
+    found = {
+        row.key: [
+            blank
+            | {
+                "id": id_for(row.id, *ids),
+                "story": row.key,
+                "articles": json.dumps(ids),
+                "probability": chance,
+            }
+            for ids, chance in splits[row.key]
+        ]
         for row in rows
-        for article in [Article(url=row.url, published=published_of(row), source=row.source)]
-    ]
-    matcher = Matcher(connection, collection, judge, arrivals, candidates=32)
-    return sorted(chain(*matcher.links(matcher.probes)), key=lambda link: -link.probability)
+    }
+    linked = [(story, partner) for story, partners in review.partners(keys).items() for partner in partners]
+    earlier = select(*suggestions.c["story", "into"]).where(
+        _are_open_for(keys), suggestions.c.into.is_not(None)
+    )
+    pairs = sorted({(min(pair), max(pair)) for pair in (*linked, *connection.execute(earlier))})
+    chances = zip(pairs, review.merge_probabilities(pairs), strict=True)
+    merges = {pair: chance for pair, chance in chances if chance >= judge.threshold}
+    guards = Guards(connection, {key for pair in merges for key in pair})
+    for pair, chance in merges.items():
+        lesser, into = sorted(pair, key=guards.precedence)
+        if not guards.keep_apart(*pair):
+            name = id_for(*(story_id_of(connection, key) for key in pair))
+            for key in found.keys() & pair:
+                found[key].append(blank | {"id": name, "story": lesser, "into": into, "probability": chance})
+    return found
 
 
 def _unreviewed(collection: Collection) -> ColumnElement[bool]:
     return (stories.c.collection == collection.key) & (stories.c.reviewed == false())
 
 
-def _are_open_for(story: int) -> ColumnElement[bool]:
-    return ((suggestions.c.story == story) | (suggestions.c.into == story)) & ~suggestions.c.dismissed
+def _are_open_for(keys: Sequence[int]) -> ColumnElement[bool]:
+    return (suggestions.c.story.in_(keys) | suggestions.c.into.in_(keys)) & ~suggestions.c.dismissed
 
 
 def _view(row: AnyRow) -> View:

@@ -55,9 +55,9 @@ class Turn:
         self.choices: list[Choice] = []
         self._sort_out(now)
         if self._new:
-            arrivals = [(each.id, each.arrival, now) for each in self._new.values()]
+            arrivals = {each.id: each.arrival for each in self._new.values()}
             self._vectors = vectors_to_store(judge, [x.arrival.reading.analysis for x in self._new.values()])
-            self._matcher = Matcher(connection, collection, judge, arrivals, in_order=True)
+            self._matcher = Matcher.for_arrivals(connection, collection, judge, arrivals, now)
             self.choices = choose_stories(self._matcher, self._named(connection), collection.auto_merge)
 
     def commit(self, ledger: Ledger, deadline: float) -> list[Outcome]:

@@ -1,0 +1,72 @@
+"""How near a collection with `auto_merge` comes to a batch: `python -m benchmarks.healing DATA`."""
+
+import random
+from contextlib import closing
+from pathlib import Path
+from statistics import fmean
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from app.scoring.engine import Engine
+from app.settings import read_settings
+from app.store.database import Database
+from app.store.filters import Filter
+from app.store.paging import Paging
+from app.store.queries import Queries
+from app.store.store import Store
+from app.stories.judge import Judge
+from benchmarks.story_accuracy import COLLECTION, batch_score
+from benchmarks.story_sets import EventSet, event_sets
+from training.reporting.summaries import markdown
+
+_CACHE_BYTES = 1 << 30  # so that no article is embedded twice
+
+
+def main(
+    data: Annotated[Path, typer.Argument(exists=True, help="The folder with events/.")],
+    valid: Annotated[bool, typer.Option(help="On the validation articles, for choosing settings.")] = False,
+    shuffles: Annotated[int, typer.Option(min=1)] = 3,
+    database: Annotated[str | None, typer.Option(help="Instead of a temporary SQLite file.")] = None,
+) -> None:
+    sets = event_sets(data, "valid" if valid else "test")
+    with (
+        TemporaryDirectory() as folder,
+        closing(Engine.from_settings(read_settings(cache_bytes=_CACHE_BYTES))) as engine,
+        closing(Database(database or f"{folder}/collections.sqlite")) as opened,
+    ):
+        store, judge = Store(opened, engine), Judge.of(engine.scorer())
+        rows = {"one batch": [batch_score(judge, each) for each in sets]}
+        orders = {"in the file's order": None} | {f"shuffle {seed + 1}": seed for seed in range(shuffles)}
+        for way, at_once, auto_merge in (
+            ("`auto_merge`, one a call", 1, True),
+            ("`auto_merge`, 100 a call", 100, True),
+            ("without it", 100, False),
+        ):
+            for order, seed in orders.items():
+                rows[f"{way}, {order}"] = [_score(store, each, seed, at_once, auto_merge) for each in sets]
+    table = [[name, *(f"{x:.3f}" for x in scores), f"{fmean(scores):.4f}"] for name, scores in rows.items()]
+    print(markdown([["B-cubed F1", *(each.name for each in sets), "mean"], *table]))
+    print(f"\nmodel: {judge.scorer.identity(judge.method)}")
+
+
+def _score(store: Store, events: EventSet, seed: int | None, at_once: int, auto_merge: bool) -> float:
+    records = events.records
+    if seed is not None:
+        records = random.Random(seed).sample(records, len(records))
+    store.configure(COLLECTION, {"auto_merge": auto_merge})
+    for start in range(0, len(records), at_once):
+        store.add(COLLECTION, records[start : start + at_once])
+    story_of, cursor = dict[str, str](), ""
+    while True:
+        page = Queries(store).articles(COLLECTION, Filter(), Paging.from_cursor(1000, cursor))
+        story_of |= {each["id"]: each["story"] for each in page.items}
+        if not (cursor := page.next_cursor or ""):
+            break
+    store.delete(COLLECTION)
+    return events.b_cubed([story_of[each["id"]] for each in events.records])
+
+
+if __name__ == "__main__":
+    typer.run(main)
