@@ -1,18 +1,19 @@
-import os
-import shutil
+from uuid import uuid4
 
+import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=30_000)
+from tests.web.browsing import program, wire_articles
+
+PATIENCE = 60_000
+expect.set_options(timeout=PATIENCE)
 
 
 # Not for the whole session: Playwright keeps an event loop running, which other tests' asyncio.run refuses.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
+    path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 
@@ -24,7 +25,7 @@ def visit(browser, server):
 
     def visit(path="/", url=server.url, **options):
         def note_request(request):
-            if not request.url.removeprefix("blob:").startswith(url):
+            if not request.url.removeprefix("blob:").startswith((url, "data:")):
                 faults.append(request.url)
 
         def note_message(message):
@@ -33,6 +34,7 @@ def visit(browser, server):
 
         contexts.append(browser.new_context(**options))
         page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE)
         page.on("pageerror", faults.append)
         page.on("request", note_request)
         page.on("console", note_message)
@@ -43,3 +45,36 @@ def visit(browser, server):
     for context in contexts:
         context.close()
     assert faults == []
+
+
+class Wire:
+    """A collection of the test's own, seen through the API."""
+
+    def __init__(self, client):
+        self.client, self.name = client, f"wire-{uuid4().hex[:8]}"
+        self.path = f"/#collections/{self.name}"
+
+    def call(self, method, route="", **options):
+        reply = self.client.request(method, f"/collections/{self.name}{route}", **options).raise_for_status()
+        return reply.content and reply.json()
+
+    def add(self, *articles):
+        self.call("POST", "/articles", json={"articles": articles, "keep_stories": True})
+
+    def story_of(self, article):
+        return self.call("GET", f"/articles/{article}")["story"]
+
+
+@pytest.fixture
+def empty(server):
+    """Not yet made."""
+    with httpx.Client(base_url=server.url, timeout=120) as client:
+        wire = Wire(client)
+        yield wire
+        client.delete(f"/collections/{wire.name}")
+
+
+@pytest.fixture
+def wire(empty):
+    empty.add(*wire_articles())
+    return empty

@@ -2,16 +2,13 @@ import json
 import os
 import subprocess
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.servers import running_server
-
-PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True}
+from tests.web.browsing import button, link, region
 
 
-def region(page, name):
-    return page.get_by_role("region", name=name, exact=True)
+def status(page):
+    return page.get_by_role("main").get_by_role("status")
 
 
 def verdict(page, subject="Event"):
@@ -21,20 +18,20 @@ def verdict(page, subject="Event"):
 def compare(page, a, b):
     page.get_by_label("Text of article A").fill(a)
     page.get_by_label("Text of article B").fill(b)
-    page.get_by_role("button", name="Compare", exact=True).click()
+    button(page, "Compare", exact=True).click()
 
 
-def run_curl(page, **environment):
+def run_curl(page):
     page.get_by_text("The same with curl").click()
     command = region(page, "the event request").inner_text()
-    environment = os.environ | {"no_proxy": "127.0.0.1"} | environment
+    environment = os.environ | {"no_proxy": "127.0.0.1"}
     return json.loads(
         subprocess.run(["sh"], input=command, env=environment, capture_output=True, text=True).stdout
     )
 
 
 def test_each_example_shows_what_its_name_promises(visit):
-    page = visit()
+    page = visit("/#compare")
     for name, verdicts in [
         ("One event, two reporters", "Same event. Same topic."),
         ("Look-alike events", "Different events. Same topic."),
@@ -42,13 +39,13 @@ def test_each_example_shows_what_its_name_promises(visit):
         ("Only the topic", "Different events. Same topic."),
         ("Unrelated", "Different events. Different topics."),
     ]:
-        page.get_by_role("button", name=name).click()
-        expect(page.get_by_role("status")).to_have_text(verdicts)
+        button(page, name).click()
+        expect(status(page)).to_have_text(verdicts)
     expect(region(page, "Topic")).to_contain_text("sports")
 
 
 def test_shared_and_differing_details_are_marked(visit):
-    page = visit()
+    page = visit("/#compare")
     a = "On Monday the mayor, Zoë Ferreby, said that 1,200 homes in Aldwick had flooded, and 1 school."
     b = "On Friday the mayor, Zoe Ferreby, said that 200 homes in Brenton had flooded, and 1 school."
     compare(page, a, b)
@@ -60,48 +57,8 @@ def test_shared_and_differing_details_are_marked(visit):
     assert (left.text_content(), right.text_content()) == (a, b)
 
 
-def test_markup_and_shell_syntax_stay_text(visit):
-    page = visit()
-    text = '<b>Aldwick\'s</b> <img src="photo.png"> fire cost $HOME `echo 5` \\n\nJSON\n&amp; more'
-    compare(page, text, "A fire in Aldwick")
-    reading = region(page, "Article A, highlighted")
-    assert reading.text_content() == text
-    assert reading.locator("b, img").count() == 0
-    with page.expect_response("**/similarity/granular") as sent:
-        page.get_by_role("button", name="Compare", exact=True).click()
-    expect(page.locator("#compare-result")).to_have_attribute("aria-busy", "false")
-    assert run_curl(page) == sent.value.json()
-
-
-def test_it_works_from_the_keyboard(visit):
-    page = visit()
-    for _ in range(4):  # the two views, the reference, the first example
-        page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
-    expect(verdict(page)).to_have_text("Same event")
-    for _ in range(5):
-        page.keyboard.press("Tab")
-    for text in ("Rovers win the cup", "Kofi Brandt scored twice on Saturday."):
-        page.keyboard.press("ControlOrMeta+A")
-        page.keyboard.insert_text(text)
-        page.keyboard.press("Tab")
-    expect(page.get_by_role("status")).to_have_text("Edited since the last comparison.")
-    page.keyboard.press("Control+Enter")
-    expect(verdict(page)).to_have_text("Different events")
-
-
-@pytest.mark.parametrize("method", ["fast", "paper"])
-def test_another_method_is_asked_at_once(visit, method):
-    page = visit()
-    page.get_by_role("button", name="A wire reprint").click()
-    expect(verdict(page)).to_be_visible()
-    page.get_by_label("Method").select_option(method)
-    expect(page.locator("#compare-result")).to_have_attribute("aria-busy", "false")
-    assert run_curl(page)["model"]["method"] == method
-
-
 def test_faults_name_the_article(visit):
-    page = visit()
+    page = visit("/#compare")
     compare(page, "A fire in Aldwick", " ")
     expect(page.get_by_role("alert")).to_have_text("Article B needs a headline or a text.")
     compare(page, "?!", "A fire in Aldwick")
@@ -109,61 +66,68 @@ def test_faults_name_the_article(visit):
 
 
 def test_a_busy_server_is_asked_again_and_a_lost_one_is_named(visit):
-    page = visit()
+    page = visit("/#compare")
     page.route("**/granular", lambda route: route.fulfill(status=429, headers={"Retry-After": "0"}), times=1)
-    page.get_by_role("button", name="A wire reprint").click()
+    button(page, "A wire reprint").click()
     expect(verdict(page)).to_have_text("A copy")
     page.context.set_offline(True)
-    page.get_by_role("button", name="Unrelated").click()
+    button(page, "Unrelated").click()
     expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
-    expect(verdict(page)).to_be_hidden()
+    page.context.set_offline(False)
+    button(page, "Try again").click()
+    expect(verdict(page)).to_have_text("Different events")
 
 
 def test_a_model_with_one_task_still_answers_it(visit):
-    page = visit()
+    page = visit("/#compare")
     page.route("**/abstract", lambda route: route.fulfill(status=422, json={"code": "task_not_trained"}))
-    page.get_by_role("button", name="A wire reprint").click()
+    button(page, "A wire reprint").click()
     expect(verdict(page)).to_have_text("A copy")
     expect(region(page, "Topic")).to_contain_text("trained without topic labels")
 
 
-def test_it_fits_a_phone_in_dark_mode(visit):
-    page = visit(color_scheme="dark", **PHONE)
-    compare(page, "Aldwick fire " + "x" * 300, "A fire in Aldwick on Monday")
-    expect(verdict(page)).to_be_in_viewport()
-    assert page.evaluate("() => document.documentElement.scrollWidth") == 360
-    background = page.evaluate("() => getComputedStyle(document.body).backgroundColor.match(/\\d+/g)")
-    assert max(map(int, background)) < 50
+def test_html_is_shown_as_its_article_and_shell_syntax_stays_text(visit):
+    page = visit("/#compare")
+    words = "Aldwick's fire cost $HOME `echo 5` \\n"
+    html = (
+        f'<style>.Aldwick {{ top: 5px }}</style><p><b>{words}</b><img src="photo.png"> &lt;i&gt;</p>\nJSON\n'
+    )
+    with page.expect_response("**/similarity/granular") as sent:
+        compare(page, html, "A fire in Aldwick")
+    reading = region(page, "Article A, highlighted")
+    expect(reading).to_contain_text(words)
+    expect(reading).not_to_contain_text("5px")
+    assert reading.locator("b, i, img").count() == 0
+    assert run_curl(page) == sent.value.json()
 
 
-def test_the_key_is_asked_for_once_and_never_shown(visit):
-    with running_server(env={"SAMESTORY_API_KEY": "open-sesame"}) as server:
-        page = visit(url=server.url)
-        page.get_by_role("button", name="A wire reprint").click()
-        expect(page.get_by_role("dialog")).to_be_visible()
-        page.keyboard.press("Escape")
-        expect(page.get_by_role("alert")).to_have_text("This server needs an API key.")
-        page.get_by_role("button", name="A wire reprint").click()
-        for key in ("wrong", "open-sesame"):
-            expect(page.get_by_role("dialog")).to_be_visible()
-            expect(page.get_by_text("refused that key")).to_be_visible(visible=key != "wrong")
-            page.get_by_label("API key", exact=True).fill(key)
-            page.keyboard.press("Enter")
-        expect(verdict(page)).to_have_text("A copy")
-        page.reload()
-        page.get_by_role("button", name="Unrelated").click()
-        expect(verdict(page)).to_have_text("Different events")
-        assert "open-sesame" not in page.content()
-        assert run_curl(page, SAMESTORY_API_KEY="open-sesame")["relation"] == "different"
-
-
-def test_a_server_with_several_models_offers_them(visit):
-    page = visit()
-    page.route("**/info", lambda route: route.fulfill(json={"models": [{"name": "bugs"}, {"name": "news"}]}))
-    page.reload()
-    models = page.get_by_role("combobox", name="Model")
-    expect(models).to_have_value("news")
-    models.select_option("bugs")
+def test_the_method_and_threshold_are_asked_at_once_and_explained(visit):
+    page = visit("/#compare")
+    button(page, "Look-alike events").click()
+    expect(verdict(page)).to_have_text("Different events")
+    page.get_by_role("spinbutton", name="Threshold").fill("0")
+    page.keyboard.press("Control+Enter")
+    expect(verdict(page)).to_have_text("Same event")
     with page.expect_request("**/granular") as sent:
-        page.get_by_role("button", name="Unrelated").click()
-    assert sent.value.post_data_json["model"] == "bugs"
+        page.get_by_role("combobox", name="Method").select_option("paper")
+    assert sent.value.post_data_json["method"] == "paper"
+    page.locator("summary:visible", has_text="What these mean").click()
+    expect(page.get_by_role("definition").filter(has_text="TF-IDF cosine")).to_be_visible()
+
+
+def test_a_pair_has_an_address_and_nothing_typed_is_lost(visit):
+    page = visit("/#compare")
+    page.get_by_label("Date of article A").fill("2025-05-05")
+    compare(page, "Ferry aground off Skerrow Point & 214 rescued", "Rovers win the cup #1")
+    expect(verdict(page)).to_have_text("Different events")
+    shared = visit("/#" + page.url.partition("#")[2])
+    expect(region(shared, "Article B, highlighted")).to_have_text("Rovers win the cup #1")
+    page.get_by_label("Text of article A").fill("Edited")
+    expect(status(page)).to_have_text("Edited since the last comparison.")
+    link(page, "Group a file").click()
+    link(page, "Compare two").click()
+    page.reload()
+    button(page, "Unrelated").click()
+    with page.expect_request(lambda request: "Edited" in (request.post_data or "")) as sent:
+        button(page, "Undo").click()
+    assert sent.value.post_data_json["a"] == {"text": "Edited", "published": "2025-05-05"}

@@ -1,4 +1,5 @@
 import pytest
+from playwright.sync_api import expect
 
 
 def test_the_page_may_load_only_from_its_own_server(client):
@@ -19,3 +20,11 @@ def test_an_unchanged_file_is_not_sent_again(client):
 def test_only_the_pages_own_files_are_served(client, name):
     reply = client.get(f"/static/{name}")
     assert (reply.status_code, reply.headers["Content-Type"]) == (404, "application/problem+json")
+
+
+def test_the_reference_works_without_another_host(visit):
+    page = visit("/docs")
+    page.get_by_role("button", name="/health").first.click()
+    page.get_by_role("button", name="Try it out").click()
+    page.get_by_role("button", name="Execute").click()
+    expect(page.locator(".live-responses-table")).to_contain_text('"status": "ok"')

@@ -1,80 +1,96 @@
+import { queryString } from "./address.js";
 import { byId } from "./dom.js";
+import { askForKey, currentKey } from "./key.js";
 
-const KEY_NAME = "samestory-api-key";
 const MOST_RETRIES = 2;
 const LONGEST_WAIT_SECONDS = 10;
+const PAUSE_SECONDS = 2;
+const GATEWAY_STATUSES = [502, 504];
+const UNREACHABLE = "the server cannot be reached";
 
-let key = storage((store) => store.getItem(KEY_NAME)) ?? "";
-let openQuestion = null;
-
-export const usesKey = () => Boolean(key);
+const waits = new Map(); // what each waiting request is waiting for
 
 // Relative to the page, so that it works under a proxy's path prefix.
 export const urlOf = (route) => new URL(route, document.baseURI).href;
 
-/** The server's `/info`, or null while it wants a key that has not been given. */
-export async function info() {
-  const reply = await fetch(urlOf("info"), { headers: authorization() }).catch(() => null);
-  return reply?.ok ? reply.json() : null;
+export const get = (route, query = {}, options = {}) =>
+  request("GET", route + queryString(query), { isPatient: true, ...options });
+
+/** The items of every page of a listing. */
+export async function getAll(route, query, signal) {
+  const items = [];
+  for (let cursor = ""; cursor !== null;) {
+    const page = await get(route, { ...query, limit: 1000, cursor }, { signal });
+    items.push(...page.items);
+    cursor = page.next_cursor;
+  }
+  return items;
 }
 
-/** Throws an Error with a message for the reader and the API's `code`. */
-export async function post(route, body, signal) {
-  let retries = 0;
-  for (;;) {
-    const sentKey = key;
-    const reply = await send(route, body, signal);
-    if (reply.ok) return reply.json();
-    if (reply.status === 401 && (key !== sentKey || (await askForKey()))) continue;
-    const wait = Number(reply.headers.get("Retry-After") ?? NaN);
-    if (wait <= LONGEST_WAIT_SECONDS && retries++ < MOST_RETRIES) {
-      await new Promise((resume) => setTimeout(resume, 1000 * wait));
-      continue;
+export const post = (route, body, options = {}) => request("POST", route, { body, ...options });
+
+/**
+ * Throws an Error with a message for the reader and the API's `code`. A patient request outlasts a server
+ * that is away or busy, and a quiet one never asks for the key.
+ */
+export async function request(method, route, { body, signal, isPatient, isQuiet, parse = JSON.parse } = {}) {
+  const ticket = Symbol();
+  try {
+    for (let retries = 0; ;) {
+      const key = currentKey();
+      const reply = await send(method, route, body, signal);
+      if (reply.ok) return reply.text ? parse(reply.text) : null;
+      if (reply.status === 401 && (key !== currentKey() || (!isQuiet && (await askForKey())))) continue;
+      const { code, detail } = problemIn(reply);
+      const isLoading = code === "not_ready" && detail.includes("being fetched");
+      const isPassing = detail === UNREACHABLE || reply.retryAfter <= LONGEST_WAIT_SECONDS;
+      if (isLoading) announce(ticket, "The model is being fetched and loaded. This happens once.");
+      else if (isPatient && isPassing)
+        announce(ticket, `Waiting, because ${detail}. The page carries on by itself.`);
+      else if (!(reply.retryAfter <= LONGEST_WAIT_SECONDS && retries++ < MOST_RETRIES))
+        throw Object.assign(new Error(detail), { code });
+      await pause(Math.min(reply.retryAfter >= 0 ? reply.retryAfter : Infinity, PAUSE_SECONDS));
     }
-    const problem = await reply.json().catch(() => ({}));
-    const detail = reply.status === 401 ? "this server needs an API key" : problem.detail;
-    throw Object.assign(new Error(detail ?? `the server answered ${reply.status}`), { code: problem.code });
+  } finally {
+    announce(ticket, null);
   }
 }
 
-async function send(route, body, signal) {
+export const pause = (seconds) => new Promise((resume) => setTimeout(resume, 1000 * seconds));
+
+async function send(method, route, body, signal) {
   const isFile = body instanceof Blob;
-  const headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json", ...authorization() };
-  const content = isFile ? body : JSON.stringify(body);
+  const headers = new Headers();
+  if (body) headers.set("Content-Type", isFile ? "application/octet-stream" : "application/json");
+  if (currentKey()) headers.set("Authorization", `Bearer ${currentKey()}`);
   try {
-    return await fetch(urlOf(route), { method: "POST", headers, body: content, signal });
+    const reply = await fetch(urlOf(route), {
+      method,
+      headers,
+      body: isFile ? body : JSON.stringify(body),
+      signal,
+    });
+    const retryAfter = Number(reply.headers.get("Retry-After") ?? NaN);
+    return { ok: reply.ok, status: reply.status, retryAfter, text: await reply.text() };
   } catch (error) {
-    throw signal.aborted ? error : new Error("the server cannot be reached; is it still running?");
+    if (signal?.aborted) throw error;
+    return { ok: false, status: 0 };
   }
 }
 
-function authorization() {
-  return key ? { Authorization: `Bearer ${key}` } : {};
-}
-
-// Requests that are refused together share one question.
-function askForKey() {
-  openQuestion ??= new Promise((answer) => {
-    const dialog = byId("key-dialog");
-    byId("key-refused").hidden = !key;
-    byId("key").value = dialog.returnValue = "";
-    dialog.onclose = () => {
-      key = dialog.returnValue === "use" ? byId("key").value.trim() : "";
-      storage((store) => store.setItem(KEY_NAME, key));
-      openQuestion = null;
-      if (key) document.dispatchEvent(new Event("keychange"));
-      answer(Boolean(key));
-    };
-    dialog.showModal();
-  });
-  return openQuestion;
-}
-
-// A browser that blocks storage throws; the key then lasts until the page is reloaded.
-function storage(use) {
+function problemIn({ status, text }) {
+  if (status === 401) return { code: "unauthorized", detail: "this server needs an API key" };
+  const detail = !status || GATEWAY_STATUSES.includes(status) ? UNREACHABLE : `the server answered ${status}`;
   try {
-    return use(sessionStorage);
+    return { detail, ...JSON.parse(text) };
   } catch {
-    return null;
+    return { detail }; // a proxy's own page
   }
+}
+
+function announce(ticket, reason) {
+  if (reason) waits.set(ticket, reason);
+  else waits.delete(ticket);
+  const [first = ""] = waits.values();
+  if (byId("waiting").textContent !== first) byId("waiting").textContent = first;
 }

@@ -1,8 +1,13 @@
 // Everything on the page is built here from nodes and text, so an article can never become markup.
 
+const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/u;
+
 export const byId = (id) => document.getElementById(id);
 
-/** `element("p.quiet", {title: "..."}, "text", node)`; a `share` from 0 to 1 sets the CSS `--share`. */
+/**
+ * `element("p.quiet", {title: "..."}, "text", node)`. An attribute that is null or undefined is left out,
+ * and a `share` from 0 to 1 sets the CSS `--share`.
+ */
 export function element(selector, ...content) {
   const [tag, ...classes] = selector.split(".");
   const node = document.createElement(tag);
@@ -11,25 +16,74 @@ export function element(selector, ...content) {
   if (share !== undefined) node.style.setProperty("--share", `${100 * share}%`);
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
-    else node.setAttribute(name, value);
+    else if (value !== null && value !== undefined) node.setAttribute(name, value);
   }
-  for (const child of content.flat(Infinity)) if (child) node.append(child);
+  return fill(node, content);
+}
+
+/** Replaces the children. Whatever is falsy is left out. A node with a `dir` gets that of its text. */
+export function fill(node, ...content) {
+  node.replaceChildren(...content.flat(Infinity).filter(Boolean));
+  if (node.dir && node.firstChild) node.dir = directionOf(node.textContent);
   return node;
 }
 
-export function percent(share) {
-  if (share > 0 && share < 0.005) return "<1%";
-  return share >= 0.995 && share < 1 ? ">99%" : `${Math.round(100 * share)}%`;
+// By most letters. A browser goes by the first, and an Arabic headline may well start with "BBC".
+function directionOf(text) {
+  const letters = text.slice(0, 300).match(/\p{L}/gu) ?? [];
+  return 2 * letters.filter((letter) => RIGHT_TO_LEFT.test(letter)).length > letters.length ? "rtl" : "auto";
 }
 
-export function counted(count, one, many = `${one}s`) {
-  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+export const button = (label, onclick, style = "") =>
+  element(`button${style}`, { type: "button", onclick }, label);
+
+export const field = (label, control) => element("label.field", element("span", label), control);
+
+/** `choices` is `{value: label}`, or a list of such pairs. */
+export function select(name, choices, chosen = "") {
+  const pairs = Array.isArray(choices) ? choices : Object.entries(choices);
+  const options = pairs.map(([value, label]) => new Option(label, value, false, value === chosen));
+  return element("select", { name }, options);
+}
+
+export function form(selector, submit, ...content) {
+  const node = element(selector, ...content);
+  node.addEventListener("submit", (event) => {
+    event.preventDefault();
+    submit();
+  });
+  return node;
+}
+
+/** Takes the focus without being a stop for Tab. */
+export function focusOn(node, options) {
+  if (node && node.tabIndex < 0) node.tabIndex = -1;
+  node?.focus(options);
+}
+
+/** On a phone an answer would otherwise arrive below the fold, unseen. */
+export function reveal(node) {
+  if (node.getBoundingClientRect().top > 0.6 * innerHeight) node.scrollIntoView();
+}
+
+/** A modal that is thrown away when it closes. The browser gives the focus back. */
+export function openDialog(style, title, ...content) {
+  const close = button("Close", () => dialog.close());
+  const dialog = element(
+    `dialog.card${style}`,
+    { "aria-label": title, onclose: () => dialog.remove() },
+    element("header.spread", element("h2", title), close),
+    content,
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
 }
 
 /** A list that shows `first` items, and more on request, so that a long one stays quick. */
 export function pagedList(selector, items, render, first) {
   const list = element(selector);
-  const more = element("button.small.more", { onclick: () => extend(50).focus() });
+  const more = button("", () => focusOn(extend(100)), ".small.more");
   function extend(count) {
     const start = list.childElementCount;
     const added = items.slice(start, start + count).map(render);
@@ -37,7 +91,6 @@ export function pagedList(selector, items, render, first) {
     const left = items.length - list.childElementCount;
     more.hidden = !left;
     more.textContent = `Show more (${left.toLocaleString("en")} left)`;
-    added[0]?.setAttribute("tabindex", "-1");
     return added[0];
   }
   extend(first);

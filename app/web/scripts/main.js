@@ -1,31 +1,42 @@
-import { info } from "./api.js";
-import { setUpCompare } from "./compare.js";
-import { byId } from "./dom.js";
-import { setUpStories } from "./stories.js";
+import { address } from "./address.js";
+import { collectionsView } from "./collections/view.js";
+import { compareView } from "./compare/view.js";
+import { byId, focusOn } from "./dom.js";
+import { takeDroppedFiles } from "./files/drop.js";
+import { fileView } from "./files/view.js";
+import { findModels } from "./models.js";
 
-const DEFAULT_MODEL = "news";
+// A view is `{node, show(address), hide()}`. It outlives a visit to another, so that nothing is lost.
+const VIEWS = { stories: fileView(), collections: collectionsView(), compare: compareView() };
+const places = new Map(); // where the reader last was in each view
+const scrolls = new Map();
+let current = null;
 
-function showView() {
-  const current = location.hash === "#stories" ? "#stories" : "#compare";
-  for (const link of document.querySelectorAll("nav a")) {
-    byId(`${link.hash.slice(1)}-view`).hidden = link.hash !== current;
-    link.ariaCurrent = link.hash === current ? "page" : null;
+function route() {
+  if (!Object.hasOwn(VIEWS, address().path[0])) history.replaceState(null, "", "#stories");
+  const [name] = address().path;
+  const [left, view] = [current, VIEWS[name]];
+  current = view;
+  places.set(name, location.hash);
+  if (left !== view) {
+    scrolls.set(left, scrollY);
+    left?.hide();
+    for (const each of Object.values(VIEWS)) each.node.hidden = each !== view;
   }
+  for (const link of document.querySelectorAll(".masthead nav a")) {
+    const isCurrent = link.dataset.view === name;
+    link.ariaCurrent = isCurrent ? "page" : null;
+    link.hash = (isCurrent && view.home) || (places.get(link.dataset.view) ?? link.dataset.view);
+    if (isCurrent) document.title = `${link.textContent} · samestory`;
+  }
+  view.show(address());
+  if (left && left !== view) scrollTo(0, scrolls.get(view) ?? 0);
 }
 
-async function offerModels() {
-  const names = (await info())?.models.map((bundle) => bundle.name) ?? [];
-  if (names.length < 2) return;
-  for (const select of document.querySelectorAll("select.models")) {
-    const chosen = select.value || DEFAULT_MODEL;
-    select.replaceChildren(...names.map((name) => new Option(name, name, false, name === chosen)));
-    select.parentElement.hidden = false;
-  }
-}
-
-setUpCompare();
-setUpStories();
-showView();
-offerModels();
-addEventListener("hashchange", showView);
-document.addEventListener("keychange", offerModels);
+document.querySelector("main").append(...Object.values(VIEWS).map((view) => view.node));
+byId("skip").onclick = () => focusOn(document.querySelector("main"));
+addEventListener("hashchange", route);
+document.addEventListener("keychange", findModels);
+takeDroppedFiles((files) => current.takeFiles?.(files) || VIEWS.stories.takeFiles(files));
+findModels();
+route();

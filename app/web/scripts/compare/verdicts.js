@@ -1,5 +1,5 @@
-import { element, percent } from "./dom.js";
-import { sentence } from "./panel.js";
+import { element } from "../dom.js";
+import { percent, sentence } from "../words.js";
 
 const RELATIONS = { copy: "A copy", same_event: "Same event", different: "Different events" };
 const MOST_TOPICS = 3;
@@ -31,8 +31,7 @@ export function untrainedCard(subject) {
   );
 }
 
-export function warningList(replies) {
-  const warnings = replies.flatMap((reply) => reply.warnings);
+export function warningList(warnings) {
   const lines = new Set(
     warnings.map(({ article, message }) => `article ${article.toUpperCase()}: ${message}`),
   );
@@ -67,22 +66,28 @@ function card(subject, verdict, { similar, probability, threshold }, facts) {
         element("span.probability", percent(probability)),
       ),
     ),
-    element(
-      "div.meter",
-      element("div.fill", { share: probability }),
-      element("div.tick", { share: threshold }),
-      element("div.caption", { share: threshold }, `threshold ${percent(threshold)}`),
-    ),
+    meter(probability, threshold),
     factList(facts),
+  );
+}
+
+export function meter(probability, threshold) {
+  return element(
+    "div.meter",
+    element("div.fill", { share: probability }),
+    element("div.tick", { share: threshold }),
+    element("div.caption", { share: threshold }, `threshold ${percent(threshold)}`),
   );
 }
 
 function cosines({ tfidf, embedding }) {
   return [
-    ["Wording", `${tfidf.toFixed(2)} TF-IDF cosine`],
+    ["Wording", `${tfidf.toFixed(2)} of 1, by the words in common`],
     [
       "Meaning",
-      embedding === null ? "not needed: the wording settled it" : `${embedding.toFixed(2)} embedding cosine`,
+      embedding === null
+        ? "not needed: the wording settled it"
+        : `${embedding.toFixed(2)} of 1, by what they are about`,
     ],
   ];
 }

@@ -1,4 +1,5 @@
-import { element, percent } from "./dom.js";
+import { element } from "../dom.js";
+import { percent } from "../words.js";
 import { detailsOf, highlighted, markOf, spansIn } from "./highlight.js";
 import { factList } from "./verdicts.js";
 
@@ -20,8 +21,9 @@ const MOST_DETAILS = 10;
 const MOST_PUSHES = 6;
 const LEAST_PUSH = 0.005;
 
-export function evidenceCard(articles, evidence) {
-  const [a, b] = ["a", "b"].map((side) => marked(articles[side], side, evidence));
+/** `sides` are two of `{name, article, about}`, where `about` is shown under the name. */
+export function evidenceCard(sides, evidence) {
+  const [a, b] = sides.map((side, place) => markedArticle(side, detailsOf(evidence, "ab"[place])));
   const key = element(
     "p.key",
     element("mark.shared", "name, number or date in both"),
@@ -30,24 +32,24 @@ export function evidenceCard(articles, evidence) {
   );
   return element(
     "section.card.why",
-    { "aria-label": "Why" },
+    { "aria-label": "The details" },
     element("header", element("h3", "The details"), key),
     element("div.sides", a.node, b.node),
-    element("div.sides.breakdown", weightiest(a.spans, b.spans), pushes(evidence.contributions)),
+    element("div.sides.breakdown", weightiest(a, b), pushes(evidence.contributions)),
   );
 }
 
-function marked({ title = "", text = "" }, side, evidence) {
-  const details = detailsOf(evidence, side);
+export function markedArticle({ name, article, about }, details = new Map()) {
+  const [title, text] = [article.title ?? "", article.text ?? ""];
   const [titleSpans, textSpans] = [spansIn(title, details), spansIn(text, details)];
-  const name = `Article ${side.toUpperCase()}`;
   const reading = element(
     "div.reading",
     { tabindex: 0, role: "region", "aria-label": `${name}, highlighted` },
-    title && element("h4", { dir: "auto" }, highlighted(title, titleSpans)),
+    title && element("p.title", { dir: "auto" }, highlighted(title, titleSpans)),
     text && element("p", { dir: "auto" }, highlighted(text, textSpans)),
   );
-  return { node: element("div", element("p.eyebrow", name), reading), spans: [...titleSpans, ...textSpans] };
+  const node = element("div", element("p.eyebrow", name), about, reading);
+  return { name, node, spans: [...titleSpans, ...textSpans] };
 }
 
 function weightiest(a, b) {
@@ -55,9 +57,11 @@ function weightiest(a, b) {
     "div",
     element("p.eyebrow", "Weightiest names, numbers and dates"),
     factList([
-      ["In both", chips(a.filter((span) => span.isShared))],
-      ["Only in A", chips(a.filter((span) => !span.isShared))],
-      ["Only in B", chips(b.filter((span) => !span.isShared))],
+      ["In both", chips(a.spans.filter((span) => span.isShared))],
+      ...[a, b].map(({ name, spans }) => [
+        `Only in ${name[0].toLowerCase()}${name.slice(1)}`,
+        chips(spans.filter((span) => !span.isShared)),
+      ]),
     ]),
   );
 }

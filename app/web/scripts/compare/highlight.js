@@ -1,10 +1,13 @@
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
 // The scorer's own idea of a word and of a number, so that 1 does not light up inside 1,200.
+// Scripts without spaces have no such words, so the browser's dictionary cuts their runs.
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+const segmenter = new Intl.Segmenter("und", { granularity: "word" });
 const TOKEN = /[\p{L}\p{M}]+|\d+(?:[.,:]\d+)*/gu;
 const MOST_SPANS = 2000;
 
-const fold = (word) => word.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+export const fold = (word) => word.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 /** The evidence that one side can show, by folded word. Plain words that differ are too many to be telling. */
 export function detailsOf(evidence, side) {
@@ -18,7 +21,7 @@ export function detailsOf(evidence, side) {
 /** Where the details are in `text`. The words of one name, such as Rosa Imber, make one span. */
 export function spansIn(text, details) {
   const spans = [];
-  for (const { 0: token, index } of text.matchAll(TOKEN)) {
+  for (const { token, index } of tokensIn(text)) {
     const detail = lookUp(fold(token), details);
     if (!detail) continue;
     const end = index + token.length;
@@ -41,12 +44,16 @@ export function spansIn(text, details) {
   return spans;
 }
 
+export function* tokensIn(text) {
+  for (const { 0: run, index } of text.matchAll(TOKEN)) {
+    if (!UNSPACED.test(run)) yield { token: run, index };
+    else for (const part of segmenter.segment(run)) yield { token: part.segment, index: index + part.index };
+  }
+}
+
 /** The text, character for character, as strings and `mark` elements. */
-export function highlighted(text, spans) {
-  const parts = spans.map((span, index) => [
-    text.slice(spans[index - 1]?.end ?? 0, span.start),
-    markOf(span),
-  ]);
+export function highlighted(text, spans, mark = markOf) {
+  const parts = spans.map((span, index) => [text.slice(spans[index - 1]?.end ?? 0, span.start), mark(span)]);
   return [parts, text.slice(spans.at(-1)?.end ?? 0)];
 }
 
