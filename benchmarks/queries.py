@@ -16,14 +16,18 @@ from app.files import read_records
 from app.records.article import Article
 from app.scoring.engine import Engine
 from app.settings import read_settings
+from app.store.arrivals import Arrival, read_ahead
 from app.store.database import Database
 from app.store.filters import Filter
+from app.store.index import Terms
+from app.store.ingestion import Ingestion, New
+from app.store.lists import in_parts
+from app.store.membership import start_story
 from app.store.paging import Paging
 from app.store.queries import Queries
 from app.store.ranking import Sort, StoryListing
 from app.store.store import Store
 from benchmarks.story_accuracy import COLLECTION
-from benchmarks.story_scale import fill_collection
 from training.reporting.summaries import markdown
 
 _REPEATS = 15
@@ -35,33 +39,55 @@ def main(
     headlines: Annotated[int, typer.Option(min=1000, help="The larger size.")] = 100_000,
     database: Annotated[
         list[str] | None,
-        typer.Option(help="Two databases, the smaller's first. One that is filled is reused."),
+        typer.Option(
+            help="Give two, the smaller's first, such as PostgreSQL URLs. One that is filled is reused."
+        ),
     ] = None,
 ) -> None:
     stream = [
         record.fields for record in islice(read_records(data / "stream/uci/articles.jsonl.gz"), headlines)
     ]
     # The small collection is the end of the large one, so that their last days are the same.
-    records = [
-        each | {"story": each["event"], "url": f"https://news.example/{each['id']}"} for each in stream
-    ]
+    records = [each | {"url": f"https://news.example/{each['id']}"} for each in stream]
+    if database and len(set(database)) != 2:
+        raise typer.BadParameter("give --database twice, with two databases")
     sizes = (headlines // 10, headlines)
     with ExitStack() as stack:
         folder = stack.enter_context(TemporaryDirectory())
-        engine = stack.enter_context(closing(Engine.from_settings(read_settings())))
+        engine = stack.enter_context(closing(Engine.for_stories(read_settings())))
         asked = []
         for size, location in zip(
             sizes, database or [f"{folder}/{size}.sqlite" for size in sizes], strict=True
         ):
             store = Store(stack.enter_context(closing(Database(location))), engine)
             if not store.present_or_default(COLLECTION).articles:
-                fill_collection(store, records[-size:])
+                _fill(store, records[-size:])
             asked.append(_queries(Queries(store), records[-1]))
         table = [["ms for a page of 20", *(f"{size:,}" for size in sizes), "ratio"]]
         for name in asked[0]:
             small, large = _milliseconds([each[name] for each in asked])
             table.append([name, f"{small:.1f}", f"{large:.1f}", f"{large / small:.2f}"])
     print(markdown(table))
+
+
+def _fill(store: Store, records: Sequence[dict[str, Any]]) -> None:
+    """Stores each record in the story of its `event`, which is quicker than matching."""
+    judge, stories = store.configure(COLLECTION, {}).judge(store.engine), dict[str, int]()
+    for part in in_parts(records):
+        arrivals = [Arrival.of(judge.scorer, Article.from_record(record)) for record in part]
+        read_ahead(judge.scorer, arrivals)
+        with store.changing(COLLECTION) as ledger:
+            rows = []
+            for record, arrival in zip(part, arrivals, strict=True):
+                relation = "same_event" if record["event"] in stories else "new"
+                if relation == "new":
+                    stories[record["event"]] = start_story(ledger)[0]
+                columns = {"id": record["id"], "story": stories[record["event"]], "relation": relation}
+                rows.append(New(arrival, Terms.of(arrival.reading.analysis), columns))
+            Ingestion(ledger, judge).store_all(rows)
+    if store.database.kind == "postgresql":  # as autovacuum would within a minute or so
+        with store.database.engine.connect() as connection:
+            connection.execution_options(isolation_level="AUTOCOMMIT").exec_driver_sql("VACUUM ANALYZE")
 
 
 def _queries(queries: Queries, last: dict[str, Any]) -> dict[str, Callable[[], object]]:
