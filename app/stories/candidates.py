@@ -30,8 +30,10 @@ def score_candidates(pairs: ScoredPairs, terms: sparse.csr_array, by_terms: Neig
         verdicts = pairs.score(row, found.other[chosen], f"Scoring neighbours {first + 1} to {end}")
         is_promising = verdicts["probability"] >= _PROMISING_SHARE * pairs.judge.threshold
         # Among nothing but its reprints an article learns nothing new; their group is compared as one later.
-        is_open = np.bincount(row, is_promising, count) > 0
-        is_open &= np.bincount(row, ~verdicts["is_reprint"], count) > 0
+        goes_on = (np.bincount(row, is_promising, count) > 0) & (
+            np.bincount(row, ~verdicts["is_reprint"], count) > 0
+        )
+        is_open[row] = goes_on[row]  # a part of an archive may lack an article's nearest
 
 
 def _paraphrases(pairs: ScoredPairs) -> Neighbours:

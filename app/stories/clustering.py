@@ -63,7 +63,7 @@ def _scored_totals(pairs: ScoredPairs, wordings: Indices, labels: Indices) -> sp
     codes = np.minimum(left, right) * len(labels) + np.maximum(left, right)
     _, places, repeats = np.unique(codes, return_inverse=True, return_counts=True)
     # At least 1, or a threshold of 0 would find no edge where the probability is 0.
-    millionths = np.maximum(support_of(pairs.verdicts["probability"]) * _MILLIONTHS / repeats[places], 1)
+    millionths = np.maximum(pairs.verdicts["support"] * _MILLIONTHS / repeats[places], 1)
     return _symmetric(labels[left], labels[right], millionths, labels.max() + 1)
 
 
@@ -122,7 +122,7 @@ def _sampled_means(
         members[starts[right][owner] + right_place],
         "Comparing neighbouring stories",
     )
-    return np.bincount(owner, support_of(verdicts["probability"]), len(left)) / drawn
+    return np.bincount(owner, verdicts["support"], len(left)) / drawn
 
 
 def _symmetric(left: Indices, right: Indices, values: NDArray[np.floating], count: int) -> sparse.csr_array:

@@ -9,12 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from app.scoring.classifier import Doubles
 from app.scoring.reading import ReadingPair, are_form_letters, own_parts, recurs
-from app.scoring.scorer import Scorer
+from app.scoring.scorer import Scorer, Scores
 from app.tasks import Method
 
 Relation = Literal["new", "copy", "same_event"]
 # `is_copy` is nearly the same wording. A reprint has nearly all of it, unlike an excerpt or a round-up.
-VERDICT = np.dtype([("probability", "f8"), ("is_copy", "?"), ("is_reprint", "?")])
+VERDICT = np.dtype([("probability", "f8"), ("support", "f8"), ("is_copy", "?"), ("is_reprint", "?")])
+SHORT_TERMS = 20  # an article with fewer is a headline, or as little
 _REPRINT_COSINE = 0.85
 # Other requests get their turn between calls.
 _HEADLINE_PAIRS_PER_CALL, _TEXT_PAIRS_PER_CALL = 2048, 256
@@ -26,6 +27,14 @@ def support_of(probability: ArrayLike) -> Doubles:
     The root lets a clear "no" outweigh a clear "yes", so that a round-up of two events cannot join them.
     """
     return np.asarray(np.cbrt(probability))
+
+
+def _supports(scores: Scores) -> Doubles:
+    """Headlines on one subject are seldom a clear "no", so under the threshold theirs falls in proportion."""
+    is_doubted = (scores.features["longer_length"] < SHORT_TERMS) & ~scores.similar
+    supports = support_of(scores.probability)
+    supports[is_doubted] = support_of(scores.threshold) * scores.probability[is_doubted] / scores.threshold
+    return supports
 
 
 @dataclass(frozen=True)
@@ -58,9 +67,10 @@ class Judge:
         verdicts = np.empty(len(pairs), VERDICT)
         verdicts["probability"], verdicts["is_copy"] = scores.probability, scores.is_copy
         verdicts["is_reprint"] = scores.is_copy & (scores.features["tfidf_cosine"] >= _REPRINT_COSINE)
+        verdicts["support"] = _supports(scores)
         is_copy = verdicts["is_copy"].tolist()
         for row in np.flatnonzero(scores.similar).tolist():
             a, b = pairs[row]
             if a.is_generic or b.is_generic or (is_copy[row] and recurs(a, b)) or are_form_letters(a, b):
-                verdicts[row] = 0, False, False
+                verdicts[row] = 0, 0, False, False
         return verdicts

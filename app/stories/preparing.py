@@ -7,17 +7,17 @@ from dataclasses import replace
 from app.records.article import Article
 from app.scoring.reading import Reading
 from app.scoring.scorer import Scorer
+from app.stories.judge import SHORT_TERMS
 from app.stories.pairs import Track
 from app.work import checkpoint, waiting
 
-_SHORT_TERMS = 20
 _ARTICLES_PER_STEP = 512
 _STEPS_AT_ONCE = 2  # so that the encoder's streams never wait for the end of one
 
 
 def is_short(reading: Reading) -> bool:
     """Such an article is looked up by its embedding too."""
-    return reading.analysis.length < _SHORT_TERMS
+    return reading.analysis.length < SHORT_TERMS
 
 
 def prepared(scorer: Scorer, articles: Sequence[Article], track: Track) -> list[Reading]:
