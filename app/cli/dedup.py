@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from app.stories.outcomes import Outcome
 
 _Grouped = Generator[tuple[Row, "Outcome | None"], None, None]
-# The command holds every analysis anyway, and an embedding that left the cache would be computed again.
-_CACHE_BYTES = 1 << 40
 _PART_SIZE = 20_000
 
 
@@ -58,7 +56,7 @@ def dedup(
         raise InputError("invalid_option", "--threshold must be from 0 to 1")
     if not ray and (part_size or ray is not None):
         raise InputError("invalid_option", "give --ray an address such as HOST:6379, or `local`")
-    settings = read_settings(models=models, device=device, cache_bytes=None if ray else _CACHE_BYTES)
+    settings = read_settings(models=models, device=device)
     named, max_chars, report = named_columns(column or ()), settings.max_article_chars, Report()
     # Opened before the work, so that a wrong path does not come to light after minutes.
     with (
