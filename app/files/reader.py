@@ -12,6 +12,7 @@ from app.files.json_records import document_records, is_one_value_a_line, line_r
 from app.files.record import Record
 from app.files.source import MEBIBYTE, Source, first_bytes, name_of, rereadable
 from app.records.names import NAMES, column_keys
+from app.work import checkpoint
 
 ARTICLE_COLUMNS = tuple(chain.from_iterable(NAMES.values()))
 
@@ -34,6 +35,20 @@ def read_records(path: Path, columns: Iterable[str] = ARTICLE_COLUMNS) -> Iterat
     """
     with rereadable(path) as content:
         yield from records_of(Source(name_of(path), content), column_keys(columns))
+
+
+def unpacked_size(source: Source, limit: int) -> int:
+    """What reading it may take, up to `limit`. Raises InputError.
+
+    A gzip is unpacked to be counted, since the size that it states may be false. A workbook or Parquet
+    counts as `limit`, because a value that it stores once may stand in every row.
+    """
+    with source.open() as stream:
+        if first_bytes(stream, 4) in (_ZIP, _PARQUET):
+            return limit
+        while stream.tell() < limit and stream.read(MEBIBYTE):
+            checkpoint()
+        return min(stream.tell(), limit)
 
 
 def records_of(source: Source, expected: frozenset[str]) -> Iterator[Record]:

@@ -11,6 +11,7 @@ from app.api.transport.problems import problems
 from app.api.transport.service import require_key, service_of
 from app.errors import InputError
 from app.files import Row, read_articles
+from app.files.reader import unpacked_size
 from app.files.source import Limits, Source
 from app.records.warnings import RECORD_WARNINGS
 from app.text.content import content_of
@@ -43,12 +44,16 @@ async def read_file(
     given = {"title": title, "text": text, "id": id, "published": published, "source": source, "url": url}
     named = {field: column for field, column in given.items() if column}
     limits = Limits.of_upload(settings.max_body_bytes, settings.max_json_values)
+    called = " ".join(name.split()) or "the file"
+
+    def unpacked(body: bytearray) -> int:
+        return unpacked_size(Source(called, bytes(body)), settings.max_body_bytes)
 
     def work(body: bytearray) -> dict[str, Any]:
         if request.headers.get("content-type", "").startswith("multipart/"):
             raise InputError("unknown_format", "send the file's bytes as the body, not as a form")
         notes: list[str] = []
-        file = Source(" ".join(name.split()) or "the file", bytes(body), limits, notes=notes.append)
+        file = Source(called, bytes(body), limits, notes=notes.append)
         with read_articles(
             [file], named, day_first=day_first, encoding=encoding, max_chars=settings.max_article_chars
         ) as reading:
@@ -63,7 +68,7 @@ async def read_file(
             "next_start": next_start,
         }
 
-    return await respond_to_bytes(request, work)
+    return await respond_to_bytes(request, work, unpacked)
 
 
 def _part(rows: Iterable[Row], start: int | None, limit: int) -> tuple[dict[int, Row], int | None]:

@@ -47,11 +47,14 @@ async def respond_to_body(
         return await exchange.run(lambda: _reply(work(body)))
 
 
-async def respond_to_bytes(request: Request, work: Callable[[bytearray], object]) -> Response:
-    """Reply with `work(body)` as JSON. Always bulk work, since a small file can unpack to a large one."""
+async def respond_to_bytes(
+    request: Request, work: Callable[[bytearray], object], unpacked: Callable[[bytearray], int]
+) -> Response:
+    """Reply with `work(body)` as JSON. It is bulk work, and takes the room of its `unpacked` size."""
     with closing(_Exchange(request, takes_turns=True)) as exchange:
         exchange.ticket.grow(max(exchange.ticket.size, SMALL_BYTES + 1))
         body = await exchange.read()
+        exchange.ticket.grow(max(exchange.ticket.size, await exchange.run(lambda: unpacked(body))))
         return await exchange.run(lambda: _reply(work(body)))
 
 

@@ -1,5 +1,6 @@
 """On a real socket, with an encoder that the test holds up."""
 
+import gzip
 import json
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -81,6 +82,20 @@ def test_a_full_bulk_lane_refuses_bulk_work_only(serve, encoder, limit):
     assert (single.status_code, health.status_code, first.result().status_code) == (200, 200, 200)
     wait_for(lambda: not in_flight("bulk"))
     assert client.post(BATCH, json=LARGE).status_code == 200
+
+
+def test_a_packed_file_takes_the_room_of_what_it_unpacks_to(serve):
+    def packed(rows):
+        # A second member, so that the size at the end of the file is not the whole one's.
+        return gzip.compress(b"title\n" + b"Ferry runs aground. " * 50 * rows) + gzip.compress(b"\nFog")
+
+    client = serve(max_bulk_bytes=1_000_000, max_body_bytes=900_000)
+    with send_head(client, BATCH, "Content-Length: 600000"):
+        wait_for(lambda: in_flight("bulk"))
+        bodies = (packed(300), packed(450), b"PAR1")
+        assert [client.post("/files", content=body).status_code for body in bodies] == [200, 429, 429]
+    wait_for(lambda: not in_flight("bulk"))
+    assert client.post("/files", content=packed(450)).status_code == 200
 
 
 def test_refusals_come_before_the_body(serve):
