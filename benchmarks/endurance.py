@@ -1,7 +1,7 @@
 """Memory over a long run, and behaviour under far more load than the server can take."""
 
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -36,16 +36,18 @@ def overload(workload: Workload, seconds: float) -> Table:
     worst = [partial(_same, call) for call in _worst_calls(workload)] * _EACH_WORST
     ordinary = [partial(_unseen, workload, "hybrid", 0)] * (_CROWD - len(worst))
     # The probe has its own process, so that it does not wait for this one's 200 threads.
-    with processes.samestory() as server, ProcessPoolExecutor(1) as prober:
-        probing = prober.submit(drive, server.port, [partial(_same, ("/health", None))], seconds, 0.05)
-        answers, taken = drive(server.port, [*worst, *ordinary], seconds)
-        health = [answer.seconds * 1000 for answer in all_succeeded(probing.result()[0])]
-    statuses = Counter(answer.status for answer in answers)
+    with ProcessPoolExecutor(1) as prober, ThreadPoolExecutor(1) as crowd:
+        prober.submit(int).result()  # forked while this process has few threads
+        with processes.samestory() as server:
+            load = crowd.submit(drive, server.port, [*worst, *ordinary], seconds)
+            probes = prober.submit(drive, server.port, [partial(_same, ("/health", None))], seconds, 0.05)
+            health = [answer.seconds * 1000 for answer in all_succeeded(probes.result()[0])]
+    statuses = Counter(answer.status or "in flight at the end, or failed" for answer in load.result()[0])
     return [
         [f"{_CROWD} clients for {seconds:.0f} s, {len(worst)} of them sending the worst requests", ""],
-        ["statuses", ", ".join(f"{status}: {count:,}" for status, count in sorted(statuses.items()))],
+        ["statuses", ", ".join(f"{status}: {count:,}" for status, count in statuses.most_common())],
         ["`/health` p50 and p99, ms", "{:.0f} and {:.0f}".format(*np.percentile(health, [50, 99]))],
-        ["seconds until the last reply", f"{taken:.0f}"],
+        [f"the slowest of {len(health):,} probes, ms", f"{max(health):.0f}"],
     ]
 
 

@@ -84,6 +84,7 @@ def create_app(settings: Settings, engine: Engine) -> FastAPI:
     app.add_middleware(Draining)
     handle_errors(app)
     for router in (
+        operating.router,  # first, because routes are tried in turn and probes must be cheap
         similarity.router,
         dedup.router,
         files.router,
@@ -92,7 +93,6 @@ def create_app(settings: Settings, engine: Engine) -> FastAPI:
         stories.router,
         corrections.router,
         changes.router,
-        operating.router,
         page.router,
         reference.router,
     ):

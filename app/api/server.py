@@ -1,6 +1,5 @@
 """Runs the application under uvicorn, in one process or several."""
 
-import gc
 import os
 import signal
 import socket
@@ -18,13 +17,13 @@ from pydantic import SecretStr
 from uvicorn.supervisors import Multiprocess
 
 from app.api.factory import create_app
+from app.api.transport.interpreter import keep_the_loop_free
 from app.api.transport.logs import configure_logging
 from app.errors import SetupError
 from app.metrics import SHARED_FOLDER_VARIABLE
 from app.scoring.engine import Engine
 from app.settings import Settings, read_settings
 
-_SWITCH_SECONDS = 0.001  # the event loop waits this long for the GIL, many times a request
 _KEEP_ALIVE_SECONDS = 75  # longer than a proxy's usual 60, so that the proxy closes first
 
 
@@ -87,8 +86,7 @@ def _stop_with_parent() -> None:
 
 def _load(settings: Settings) -> FastAPI:
     app = create_app(settings, Engine.from_settings(settings, wait=False))
-    sys.setswitchinterval(_SWITCH_SECONDS)
-    gc.freeze()  # or every full collection would walk all the libraries' objects with the GIL held
+    keep_the_loop_free()
     return app
 
 

@@ -1,12 +1,11 @@
 """Takes in the rest of a refused request's body at a pace that leaves the event loop free."""
 
 import asyncio
-from contextlib import suppress
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _PATIENCE_SECONDS = 10
-_PAUSE_SECONDS = 0.002
+_PAUSE_SECONDS = 0.002  # between two reads, of whichever bodies
 
 
 class Draining:
@@ -18,6 +17,7 @@ class Draining:
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
+        self._draining = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_unread, is_refusal, is_held = True, False, False
@@ -38,8 +38,16 @@ class Draining:
 
         await self._app(scope, watched_receive, holding_send)
         if is_held:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_PATIENCE_SECONDS):
-                    while (await receive()).get("more_body"):
-                        await asyncio.sleep(_PAUSE_SECONDS)
+            await self._drain(receive)
             await send({"type": "http.response.body", "body": b""})
+
+    async def _drain(self, receive: Receive) -> None:
+        self._draining += 1
+        try:
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                while (await receive()).get("more_body"):
+                    await asyncio.sleep(_PAUSE_SECONDS * self._draining)
+        except TimeoutError:
+            pass
+        finally:
+            self._draining -= 1

@@ -16,9 +16,10 @@ _SLICE_BYTES = 1 << 20
 
 def decode_json(body: bytes | bytearray, max_values: int) -> Any:
     _check_structure(body, max_values)
+    hook = _between_objects if len(body) > _SLICE_BYTES else None
     try:
         # The standard parser, because it accepts lone surrogates, which feeds cut mid-character do send.
-        return json.loads(body.decode("utf-8-sig"), parse_constant=_refuse_constant)
+        return json.loads(body.decode("utf-8-sig"), parse_constant=_refuse_constant, object_hook=hook)
     except UnicodeDecodeError as error:
         cause = f"the body is not UTF-8 (byte {error.start:,})"
     except json.JSONDecodeError as error:
@@ -33,6 +34,12 @@ def encode_json(value: object) -> bytes:
         return orjson.dumps(value)
     except TypeError:  # an integer past 64 bits, or a lone surrogate
         return json.dumps(value, allow_nan=False).encode()
+
+
+def _between_objects(parsed: dict[str, Any]) -> dict[str, Any]:
+    """The parser is one C call, and gives up the GIL only where it calls back into Python."""
+    checkpoint()
+    return parsed
 
 
 def _refuse_constant(name: str) -> NoReturn:
