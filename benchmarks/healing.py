@@ -2,6 +2,7 @@
 
 import random
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -27,13 +28,16 @@ _CACHE_BYTES = 1 << 30  # so that no article is embedded twice
 def main(
     data: Annotated[Path, typer.Argument(exists=True, help="The folder with events/.")],
     valid: Annotated[bool, typer.Option(help="On the validation articles, for choosing settings.")] = False,
+    titles: Annotated[bool, typer.Option(help="From the titles alone.")] = False,
     shuffles: Annotated[int, typer.Option(min=1)] = 3,
     database: Annotated[str | None, typer.Option(help="Instead of a temporary SQLite file.")] = None,
 ) -> None:
     sets = event_sets(data, "valid" if valid else "test")
+    if titles:
+        sets = [_titles_of(each) for each in sets if all(record["title"] for record in each.records)]
     with (
         TemporaryDirectory() as folder,
-        closing(Engine.from_settings(read_settings(cache_bytes=_CACHE_BYTES))) as engine,
+        closing(Engine.for_stories(read_settings(cache_bytes=_CACHE_BYTES))) as engine,
         closing(Database(database or f"{folder}/collections.sqlite")) as opened,
     ):
         store, judge = Store(opened, engine), Judge.of(engine.scorer())
@@ -49,6 +53,10 @@ def main(
     table = [[name, *(f"{x:.3f}" for x in scores), f"{fmean(scores):.4f}"] for name, scores in rows.items()]
     print(markdown([["B-cubed F1", *(each.name for each in sets), "mean"], *table]))
     print(f"\nmodel: {judge.scorer.identity(judge.method)}")
+
+
+def _titles_of(events: EventSet) -> EventSet:
+    return replace(events, records=[record | {"text": ""} for record in events.records])
 
 
 def _score(store: Store, events: EventSet, seed: int | None, at_once: int, auto_merge: bool) -> float:

@@ -61,9 +61,9 @@ class Review:
     def merge_probabilities(self, pairs: Sequence[tuple[int, int]]) -> list[float]:
         samples = ([self._sample(story, _MEMBERS_COMPARED) for story in pair] for pair in pairs)
         compared = [[(a.reading, b.reading) for a, b in product(*sides)] for sides in samples]
-        chances = verdicts_for(self._judge, chain.from_iterable(compared))["probability"]
+        support = verdicts_for(self._judge, chain.from_iterable(compared))["support"]
         ends = accumulate(map(len, compared))
-        return [_typical(chances[end - len(own) : end]) for own, end in zip(compared, ends, strict=True)]
+        return [_typical(support[end - len(own) : end]) for own, end in zip(compared, ends, strict=True)]
 
     def splits(self, stories: Sequence[int]) -> dict[int, list[tuple[list[str], float]]]:
         """For each, the ids of every group of members that does not belong, with the probability of that."""
@@ -78,8 +78,7 @@ class Review:
     def _splits(
         self, rows: Sequence[AnyRow], sample: Sequence[Member], verdicts: NDArray[Any]
     ) -> list[tuple[list[str], float]]:
-        chances = verdicts["probability"]
-        labels = groups_by(support_of(chances), ties_among(sample, verdicts), self._judge.threshold)
+        labels = groups_by(verdicts["support"], ties_among(sample, verdicts), self._judge.threshold)
         groups = [np.flatnonzero(labels == label).tolist() for label in np.unique(labels)]
         settled = [[place for place in group if rows[place].standing != "adrift"] for group in groups]
         main = max(settled, key=lambda group: (len(group), [-place for place in group]))
@@ -91,7 +90,7 @@ class Review:
             members = [rows[place] for place in strays]
             if not members or not main or any(row.standing == "kept" for row in members):
                 continue
-            probability = _typical(chances[np.ix_(strays, main)])
+            probability = _typical(support_of(verdicts["probability"][np.ix_(strays, main)]))
             if any(row.standing == "adrift" for row in members) or (
                 probability < _SPLIT_SHARE * self._judge.threshold
                 and all(row.joined > vouched for row in members)
@@ -113,9 +112,9 @@ class Review:
         return self._members.read(_spread(keys, count))
 
 
-def _typical(probabilities: Doubles) -> float:
-    """The probability whose support is the mean of theirs."""
-    return round(float(support_of(probabilities).mean()) ** 3, 6) if probabilities.size else 0
+def _typical(support: Doubles) -> float:
+    """The probability whose support is the mean of these."""
+    return round(float(support.mean()) ** 3, 6) if support.size else 0
 
 
 def _spread(items: Sequence[int], count: int) -> list[int]:

@@ -18,7 +18,7 @@ from app.store.linkage import NEVER, groups_by, ties_among, verdicts_within
 from app.store.neighbourhoods import Neighbourhood
 from app.store.schema import articles
 from app.store.stored import Members
-from app.stories.judge import Judge, support_of
+from app.stories.judge import Judge
 
 
 class Regrouping:
@@ -71,7 +71,7 @@ class Regrouping:
         stories, guards = np.array([each.story for each in self._sample]), self._guards
         tied = ties_among(self._sample, self._verdicts)
         tied |= np.outer(is_fixed, is_fixed) & np.equal.outer(stories, stories)
-        support = support_of(self._verdicts["probability"])
+        support = self._verdicts["support"].copy()
         for one, other in combinations(set(stories.tolist()), 2):
             if guards.have_editors_on_both(one, other) or guards.keep_apart(one, other):
                 between = np.outer(stories == one, stories == other)

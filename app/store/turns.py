@@ -4,6 +4,7 @@ import hashlib
 import re
 import time
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from sqlalchemy import Connection
@@ -56,8 +57,11 @@ class Turn:
         self._sort_out(now)
         if self._new:
             arrivals = {each.id: each.arrival for each in self._new.values()}
-            self._vectors = vectors_to_store(judge, [x.arrival.reading.analysis for x in self._new.values()])
-            self._matcher = Matcher.for_arrivals(connection, collection, judge, arrivals, now)
+            analyses = [each.reading.analysis for each in arrivals.values()]
+            with ThreadPoolExecutor(1, "embed-arrivals") as beside:  # the encoder needs no GIL
+                embedding = beside.submit(vectors_to_store, judge, analyses)
+                self._matcher = Matcher.for_arrivals(connection, collection, judge, arrivals, now)
+                self._vectors = embedding.result()
             self.choices = choose_stories(self._matcher, self._named(connection), collection.auto_merge)
 
     def commit(self, ledger: Ledger, deadline: float) -> list[Outcome]:

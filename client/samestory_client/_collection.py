@@ -54,12 +54,13 @@ class _Routes:
         records: Iterable[Record] | AsyncIterable[Record],
         *,
         keep_stories: bool = False,
+        make_ids: bool = False,
         batch_size: int = BATCH_SIZE,
         batch_bytes: int = BATCH_BYTES,
     ) -> AsyncIterator[replies.Placement]:
         """One result for each record, in order. Batches are sent as the results are read."""
         require_many(records)
-        options = {"keep_stories": True} if keep_stories else {}
+        options = {name: True for name, on in (("keep_stories", keep_stories), ("make_ids", make_ids)) if on}
         batches = Batches(
             self._session, f"{self._path}/articles", "articles", options, batch_size, batch_bytes
         )

@@ -8,7 +8,7 @@ from app.store import corrections
 from app.store.filters import Filter
 from app.store.paging import Paging
 from app.store.queries import Queries
-from app.stories.judge import VERDICT, Judge
+from app.stories.judge import VERDICT, Judge, support_of
 from tests.calls import Mirror, stories_of
 from tests.store.test_ledger import Newsroom, assert_true_to_a_recount
 
@@ -21,7 +21,10 @@ LINKS |= {"early port": 0.9, "early portside": 0.9, "port portside": 0.8}
 def scoring(store, monkeypatch):
     def score_by(probability_of):
         def weigh(_, pairs):
-            return np.array([(probability_of(a.content, b.content), False, False) for a, b in pairs], VERDICT)
+            verdicts = np.zeros(len(pairs), VERDICT)
+            verdicts["probability"] = [probability_of(a.content, b.content) for a, b in pairs]
+            verdicts["support"] = support_of(verdicts["probability"])
+            return verdicts
 
         monkeypatch.setattr(Judge, "weigh", weigh)
         # A threshold of its own keeps these verdicts from other tests, which share the cache.
