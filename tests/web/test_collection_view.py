@@ -123,11 +123,15 @@ def test_arrivals_appear_without_moving_what_is_read(visit, wire):
 
 def test_a_long_list_goes_on_as_it_is_scrolled(visit, empty):
     empty.add(*({"id": n, "story": n, "title": f"Notice {n}"} for n in range(70)))
-    page = visit(empty.path)
-    for count in (30, 60, 70):
+    page = visit(f"{empty.path}?sort=latest")
+    expect(stories(page)).to_have_count(30)
+    empty.add({"id": "late", "story": "late", "title": "Late notice", "published": "2020-01-01"})
+    button(page, "1 new article").click()
+    expect(button(page, "1 new article")).to_be_hidden()
+    for count in (30, 60, 71):
         expect(stories(page)).to_have_count(count)
         stories(page).last.scroll_into_view_if_needed()
-    assert len(set(stories(page).all_inner_texts())) == 70
+    assert len(set(stories(page).all_inner_texts())) == 71
 
 
 def test_text_runs_the_way_of_most_of_its_letters(visit, empty):

@@ -97,7 +97,7 @@ def test_an_article_opens_beside_its_match_and_the_way_back_loses_nothing(visit)
 
 def test_a_search_shows_its_match_even_among_folded_copies(visit):
     page = visit()
-    rows = [f"{FERRY},Outlet {number},n{number}" for number in range(40)]
+    rows = [f"{FERRY},Outlet {number},n{number}" for number in range(39)] + [f"{FERRY}.,Outlet 39,n39"]
     upload(page, "a.csv", "\n".join(["title,source,id", *rows, "Rovers win the Coastal Cup,Sport Line,c"]))
     expect(headlines(page)).to_have_count(1)
     expect(page.locator("details.notice li")).to_have_text(

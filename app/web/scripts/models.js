@@ -13,10 +13,14 @@ const METHODS = {
 };
 
 let names = [DEFAULT_MODEL];
+let limits = {};
+
+export const mostArticles = () => limits.max_articles ?? Infinity;
 
 export async function findModels() {
   const info = await get("info", {}, { isQuiet: true }).catch(() => null);
   names = info?.available_models ?? names;
+  limits = info?.limits ?? limits;
   for (const choice of document.querySelectorAll("select[name=model]")) setModel(choice, choice.value);
 }
 

@@ -18,7 +18,9 @@ export function counted(count, one, many = `${one}s`) {
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }
 
-export function sentence(text) {
+/** Of a message from the server, which quotes names as Markdown does. */
+export function sentence(message) {
+  const text = message.replace(/`([^`]*)`/g, "“$1”");
   return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
 }
 

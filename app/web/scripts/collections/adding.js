@@ -33,7 +33,8 @@ export function addingTab(collection, upload) {
     fill(preview);
     task.run("Reading…", async (signal) => {
       file = chosen();
-      const reading = await readFile(file, choices, signal, true).catch((error) => {
+      const onRows = (count) => (task.status.textContent = `Reading… ${counted(count, "row")} so far.`);
+      const reading = await readFile(file, choices, signal, onRows).catch((error) => {
         if (!signal.aborted && error.isInputs) columns.show(file.name, choices, null);
         throw error;
       });

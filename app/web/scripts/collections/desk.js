@@ -42,7 +42,7 @@ export class Desk {
       suggestions: suggestionsTab(collection),
       corrections: historyTab(collection),
       add: addingTab(collection, this.upload),
-      settings: settingsTab(collection, onDeleted),
+      settings: settingsTab(collection, () => (this.upload.cancel(), onDeleted())),
     };
     this.links = new Map(
       Object.entries(TABS).map(([tab, label]) => [
@@ -142,8 +142,10 @@ export class Desk {
 
   async #onChange(touched, signal) {
     await this.#count(signal);
-    if (!(await this.board.refresh(touched, { signal }))) return;
+    const isOutdated = await this.board.refresh(touched, { signal });
     const added = this.collection.info.articles - this.#sortedAt;
+    // The rest of a list is ranked as it was at its start, so it would never come to a new story.
+    if (!isOutdated && !(added > 0 && this.board.list.hasMore)) return;
     this.#reorder.textContent = `${added > 0 ? counted(added, "new article") : "Stories changed"} · Update the list`;
     this.#reorder.hidden = false;
   }

@@ -2,10 +2,11 @@ import { button, element, fill } from "../dom.js";
 import { downloadButtons } from "../files/download.js";
 import { failedRows, warningSummary } from "../files/problems.js";
 import { asRecord } from "../files/reading.js";
+import { mostArticles } from "../models.js";
 import { Task } from "../task.js";
 import { counted } from "../words.js";
 
-const BATCH = 50;
+const BATCH = 200;
 const BATCH_CHARS = 500_000;
 const STATUSES = {
   created: "new",
@@ -28,14 +29,18 @@ export class Upload {
     addEventListener("beforeunload", (event) => this.isRunning && event.preventDefault());
   }
 
+  cancel() {
+    this.isRunning = false;
+    this.#task.stop();
+  }
+
   /** With `keepsStories`, each article's `story` is kept. */
   start(name, { articles, errors, warnings }, keepsStories = false) {
     const results = [];
     const bar = element("progress", { max: articles.length, value: 0, "aria-label": `Adding ${name}` });
     const count = element("span.quiet");
     const finish = () => {
-      this.isRunning = false;
-      this.#task.stop();
+      this.cancel();
       this.#report(name, { articles, errors, warnings }, results);
       this.onFinished();
     };
@@ -102,7 +107,9 @@ export class Upload {
 function batchFrom(articles, start) {
   let chars = 0;
   const hasRoom = ({ title, text }) => (chars += title.length + text.length) <= BATCH_CHARS;
-  return articles.slice(start, start + BATCH).filter((article, place) => hasRoom(article) || !place);
+  return articles
+    .slice(start, start + Math.min(BATCH, mostArticles()))
+    .filter((article, place) => hasRoom(article) || !place);
 }
 
 function outcomeRow({ line, title, error, result = {} }) {

@@ -25,10 +25,11 @@ export function onlyFile(files) {
   return files[0];
 }
 
-/** The reply of `POST /files`. `choices` are its parameters. With `isWhole`, a long file is read in parts. */
-export async function readFile(file, choices, signal, isWhole = false) {
+/** The reply of `POST /files`. `choices` are its parameters. With `onRows(count)`, a long file is read in parts. */
+export async function readFile(file, choices, signal, onRows) {
   const parts = [];
-  for (let start = isWhole ? 0 : null; !parts.length || start !== null; start = parts.at(-1).next_start) {
+  for (let start = onRows ? 0 : null; !parts.length || start !== null; start = parts.at(-1).next_start) {
+    if (start) onRows(start);
     const route = `files${queryString({ name: file.name, ...choices, start })}`;
     parts.push(await post(route, file, { signal, parse: withExactNumbers }).catch(inPageTerms));
   }

@@ -17,6 +17,8 @@ const sideBySide = matchMedia("(min-width: 901px)");
 export class Board {
   #shown = null; // the query of the address
   #why = null;
+  #opening = null;
+  #isPaneSpare = false; // nobody chose its story, so the next top story may take its place
 
   /** `onSorted` hears when the list has been put in order. */
   constructor(source, onSorted) {
@@ -27,7 +29,8 @@ export class Board {
       this.filters.offerLanguages(cards.flatMap((card) => card.languages));
       if (!isFirstPage) return;
       onSorted?.();
-      if (!this.#shown?.story && !this.pane.story) this.#preview(cards[0]);
+      if (!this.#shown?.story && (this.#isPaneSpare || !this.pane.story)) this.#preview(cards[0]);
+      this.#isPaneSpare = false;
     });
     this.columns = element("div.columns", this.list.node, this.pane.node);
     this.node = element("div.board.stack", this.filters.node, this.columns);
@@ -43,13 +46,14 @@ export class Board {
     if (isRefiltered) this.list.load(query);
     if (!query.article) this.hide();
     if (!query.story) {
-      if (isRefiltered) this.pane.story = null;
-      else if (before.story && !before.article) this.list.linkOf(before.story)?.focus({ preventScroll: true });
+      if (isRefiltered) this.#isPaneSpare = true;
+      else if (before.story && !before.article)
+        this.list.linkOf(before.story)?.focus({ preventScroll: true });
       return;
     }
     const isOpen =
       !isRefiltered && (query.story === this.pane.story?.card.id || query.story === before.story);
-    if (!isOpen || !this.pane.story) await this.#open(query.story);
+    if (!isOpen || !this.pane.story || this.#isPaneSpare) await this.#open(query.story);
     if (this.#shown !== query) return;
     if (query.article) this.#explain(query.article, Boolean(before) && !before.article && !isRefiltered);
     else if (before && before.story !== query.story) this.pane.focus();
@@ -68,12 +72,13 @@ export class Board {
 
   /** The stories in their present order. */
   reload() {
-    if (!this.#shown.story && !this.pane.members?.selected.size) this.pane.story = null;
+    this.#isPaneSpare = !this.pane.members?.selected.size;
     return this.list.load(this.#shown);
   }
 
   /** After a change to these stories and articles. Whether the list's order is now out of date. */
   async refresh({ stories, articles, ended = [] }, { isCorrection = false, signal } = {}) {
+    await this.#opening;
     if (!this.#shown) return false;
     const open = this.pane.story;
     const isTouched =
@@ -102,7 +107,7 @@ export class Board {
 
   async #open(id) {
     this.list.markCurrent(id);
-    await this.pane.open(id, this.#shown);
+    await (this.#opening = this.pane.open(id, this.#shown));
     if (!this.pane.story) return;
     this.list.markCurrent(this.pane.story.card.id);
     this.filters.offerSources(this.pane.story.members.map((member) => member.source));

@@ -83,6 +83,10 @@ export class StoryList {
     return shown.some((id, place) => id !== items[place]?.id);
   }
 
+  get hasMore() {
+    return Boolean(this.#cursor);
+  }
+
   markCurrent(id) {
     this.linkOf(this.#current)?.removeAttribute("aria-current");
     this.linkOf((this.#current = id))?.setAttribute("aria-current", "true");
@@ -130,7 +134,7 @@ export class StoryList {
     const row = element("li", link);
     describe(row, card);
     this.#rows.set(card.id, row);
-    if (hit) this.#showHit(card, hit);
+    if (hit) onceNear(hit, () => this.#showHit(card, hit));
     return row;
   }
 
@@ -140,6 +144,18 @@ export class StoryList {
     const [article] = await this.source.matching(card.id, { ...asked, limit: 1 }, signal).catch(() => []);
     if (article) fill(node, withFound(passage(article, words) || headline(article), words));
   }
+}
+
+function onceNear(node, act) {
+  const watcher = new IntersectionObserver(
+    (entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      watcher.disconnect();
+      act();
+    },
+    { rootMargin: "200px" },
+  );
+  watcher.observe(node);
 }
 
 function describe(row, card) {

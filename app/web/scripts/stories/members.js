@@ -127,7 +127,11 @@ export class Members {
         manual
           ? element("span", "placed by an editor")
           : !cover && probability && element("span", `${percent(probability)}\u00a0match`),
-        cover && element("span", `copy of ${quoted(headline(cover))}`),
+        cover &&
+          element(
+            "span",
+            headline(cover) === headline(member) ? "copy" : `copy of ${quoted(headline(cover))}`,
+          ),
         toggle,
       ),
     );

@@ -9,17 +9,19 @@ import { percent } from "../words.js";
 import { origin } from "./members.js";
 
 const NOTABLE_DIFFERENCE = 0.1;
+const LINKED = "Same event";
 
 export function openWhy(member, story, source) {
   const reason = reasonFor(member, story.members);
   const [verdict, details] = [element("div.verdict"), element("div")];
   const task = new Task();
+  const withCopies = [member, ...story.members.filter(({ copy_of }) => copy_of === member.id)];
   const correct = (label, act) =>
-    button(label, () => (dialog.close("corrected"), act([member], story.card)), ".small");
+    button(label, () => (dialog.close("corrected"), act(withCopies, story.card)), ".small");
   const { editor } = source;
   const actions = editor && [
     correct("Move…", editor.move),
-    story.members.length > 1 && correct("Split off", editor.split),
+    story.members.length > withCopies.length && correct("Split off", editor.split),
   ];
   const dialog = openDialog(
     ".wide",
@@ -49,6 +51,10 @@ export function openWhy(member, story, source) {
     const probability = reason.probability ?? reply.probability;
     const alone = Math.abs(probability - reply.probability) > NOTABLE_DIFFERENCE;
     verdict.classList.toggle("no", probability < reply.threshold);
+    if (reason.heading === LINKED && probability < reply.threshold) {
+      const text = "It is in this story, although its recorded match is under the present threshold.";
+      fill(verdict, element("h3", "A weak link"), element("p", text));
+    }
     verdict.append(
       element("p", element("strong", percent(probability)), " likely that these two report one event"),
       meter(probability, reply.threshold),
@@ -89,7 +95,7 @@ function reasonFor(member, members) {
     };
   if (match) {
     const text = "It joined the story through its match.";
-    return { heading: "Same event", text, role: "Its match", other: match, probability: member.probability };
+    return { heading: LINKED, text, role: "Its match", other: match, probability: member.probability };
   }
   const [follower] = members
     .filter((each) => each.match === member.id)
