@@ -20,20 +20,32 @@ export function suggestionsTab(collection) {
   function look() {
     more.hidden = true;
     task.run("Reviewing the stories that have changed…", async (signal) => {
-      const page = await collection.get(
-        ["suggestions"],
-        { limit: Math.min(cards.size + PAGE, 1000) },
-        signal,
-      );
-      for (const suggestion of page.items.filter(({ id }) => !cards.has(id))) {
-        const card = await cardOf(suggestion, signal).catch(unlessGone);
-        if (card) list.append(cards.set(suggestion.id, card).get(suggestion.id));
+      const before = cards.size;
+      for (;;) {
+        const { next_cursor, unreviewed } = await fetchSome(signal);
+        const left = unreviewed
+          ? `${counted(unreviewed, "story is", "stories are")} still to be reviewed.`
+          : "";
+        if (unreviewed && cards.size <= before) {
+          task.status.textContent = `Still looking. ${left}`;
+          continue;
+        }
+        more.hidden = !next_cursor && !unreviewed;
+        return cards.size ? left : "There is nothing to suggest.";
       }
-      more.hidden = !page.next_cursor && !page.unreviewed;
-      if (page.unreviewed)
-        return `${counted(page.unreviewed, "story is", "stories are")} still to be reviewed.`;
-      return cards.size ? "" : "There is nothing to suggest.";
     });
+  }
+
+  // Always from the start, since those that were settled are gone from it.
+  async function fetchSome(signal) {
+    const page = await collection.get(["suggestions"], { limit: Math.min(cards.size + PAGE, 1000) }, signal);
+    for (const suggestion of page.items.filter(({ id }) => !cards.has(id))) {
+      const card = await cardOf(suggestion, signal).catch(unlessGone);
+      if (!card) continue;
+      cards.set(suggestion.id, card);
+      list.append(card);
+    }
+    return page;
   }
 
   async function cardOf(suggestion, signal) {

@@ -1,7 +1,7 @@
 import { element, field, fill, select } from "../dom.js";
 
 const FIELDS = { title: "Headline", text: "Text", published: "Date", source: "Source", url: "URL", id: "Id" };
-const ORDERS = { "": "As the file shows", true: "Day first", false: "Month first" };
+const ORDERS = { "": "Detected", true: "Day first", false: "Month first" };
 const ENCODINGS = {
   "": "Detected",
   "utf-8": "UTF-8",
