@@ -41,7 +41,8 @@ def main(
         closing(Database(database or f"{folder}/collections.sqlite")) as opened,
     ):
         store, judge = Store(opened, engine), Judge.of(engine.scorer())
-        rows = {"one batch": [batch_score(judge, each) for each in sets]}
+        print(markdown([["B-cubed F1", *(each.name for each in sets), "mean"]], aligned=False))
+        _row("one batch", [batch_score(judge, each) for each in sets])
         orders = {"in the file's order": None} | {f"shuffle {seed + 1}": seed for seed in range(shuffles)}
         for way, at_once, auto_merge in (
             ("`auto_merge`, one a call", 1, True),
@@ -49,10 +50,12 @@ def main(
             ("without it", 100, False),
         ):
             for order, seed in orders.items():
-                rows[f"{way}, {order}"] = [_score(store, each, seed, at_once, auto_merge) for each in sets]
-    table = [[name, *(f"{x:.3f}" for x in scores), f"{fmean(scores):.4f}"] for name, scores in rows.items()]
-    print(markdown([["B-cubed F1", *(each.name for each in sets), "mean"], *table]))
+                _row(f"{way}, {order}", [_score(store, each, seed, at_once, auto_merge) for each in sets])
     print(f"\nmodel: {judge.scorer.identity(judge.method)}")
+
+
+def _row(name: str, scores: list[float]) -> None:
+    print(f"| {name} | {' | '.join(f'{each:.3f}' for each in scores)} | {fmean(scores):.4f} |", flush=True)
 
 
 def _titles_of(events: EventSet) -> EventSet:

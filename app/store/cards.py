@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, func, select
 
 from app.scoring.lexicon import Lexicon
+from app.store.lists import in_parts
 from app.store.paging import View, iso
 from app.store.schema import AnyRow, articles
 from app.stories.summary import summarise
@@ -49,10 +50,13 @@ def _openings(connection: Connection, stories: Sequence[int]) -> dict[int, list[
         articles.c.story,
         func.substr(articles.c.title, 1, _TITLE_CHARS),
         func.substr(articles.c.text, 1, _LEAD_CHARS),
-    ).where(articles.c.key.in_(select(ranked.c.key).where(ranked.c.place <= _MEMBERS_READ)))
+    ).order_by(articles.c.key)
+    # In two steps, or PostgreSQL would expect too many keys and read the whole table.
+    keys = sorted(connection.scalars(select(ranked.c.key).where(ranked.c.place <= _MEMBERS_READ)))
     openings = defaultdict(list)
-    for story, title, lead in connection.execute(query.order_by(articles.c.key)):
-        openings[story].append(Content(title, lead))
+    for part in in_parts(keys):
+        for story, title, lead in connection.execute(query.where(articles.c.key.in_(part))):
+            openings[story].append(Content(title, lead))
     return openings
 
 

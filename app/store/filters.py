@@ -74,7 +74,8 @@ class Filter:
         if self.story is not None:
             parts.append(articles.c.story == require_story(connection, collection, self.story))
         elif not in_a_story:
-            is_searched = self.q and not (self.has_range or self.url)
+            # PostgreSQL knows how common a word is, and chooses well by itself.
+            is_searched = self.q and not (self.has_range or self.url) and connection.dialect.name == "sqlite"
             parts.append((articles.c.collection + 0 if is_searched else articles.c.collection) == collection)
         if self.source:
             parts.append(articles.c.source_key == source_key(self.source))

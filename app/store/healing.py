@@ -1,6 +1,6 @@
 """Finds the stored stories that are one, and the members that do not belong, by the rule of a batch."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate, chain, product
 from typing import Any
 
@@ -17,11 +17,13 @@ from app.store.schema import AnyRow, articles
 from app.store.stored import Member, Members
 from app.stories.judge import Judge, support_of
 
+Split = tuple[list[str], float]  # the ids of members that do not belong, and the probability of that
 _PARTNERS = 3
 _MEMBERS_LOOKED_UP = 3
 _CANDIDATES = 32
 _MEMBERS_COMPARED = 6
 _MEMBERS_REGROUPED = 200
+_TYPICAL, _ODD = 24, 16
 # Between this share of the threshold and the threshold, neither a merge nor a split is suggested.
 _SPLIT_SHARE = 0.5
 _LATEST = (
@@ -65,19 +67,36 @@ class Review:
         ends = accumulate(map(len, compared))
         return [_typical(support[end - len(own) : end]) for own, end in zip(compared, ends, strict=True)]
 
-    def splits(self, stories: Sequence[int]) -> dict[int, list[tuple[list[str], float]]]:
-        """For each, the ids of every group of members that does not belong, with the probability of that."""
+    def splits(self, stories: Sequence[int]) -> dict[int, list[Split]]:
+        """A large story has all its pairs scored only if a few of its members already fall apart."""
         self._members.read(row.key for story in stories for row in self._latest(story))
-        samples = [self._members.read(row.key for row in self._latest(story)) for story in stories]
+        found = self._splits_within({story: self._telling(story) for story in stories})
+        large = [story for story in stories if found[story] and len(self._latest(story)) > _TYPICAL + _ODD]
+        return found | (self._splits_within({story: self._latest(story) for story in large}) if large else {})
+
+    def _telling(self, story: int) -> Sequence[AnyRow]:
+        """An even sample of its members, and those that are least like the rest."""
+        rows = self._latest(story)
+        if len(rows) <= _TYPICAL + _ODD:
+            return rows
+        pairs = product(self._members.read(row.key for row in rows), self._sample(story, _MEMBERS_COMPARED))
+        verdicts = verdicts_for(self._judge, ((one.reading, other.reading) for one, other in pairs))
+        likeness = verdicts["support"].reshape(len(rows), -1).sum(axis=1).tolist()
+        odd = sorted(range(len(rows)), key=lambda place: (rows[place].standing != "adrift", likeness[place]))
+        chosen = {*odd[:_ODD], *_spread(range(len(rows)), _TYPICAL)}
+        return [rows[place] for place in sorted(chosen)]
+
+    def _splits_within(self, rows: Mapping[int, Sequence[AnyRow]]) -> dict[int, list[Split]]:
+        samples = [self._members.read(row.key for row in own) for own in rows.values()]
         squares = verdicts_within(self._judge, samples)
         return {
-            story: self._splits(self._latest(story), sample, verdicts) if len(sample) > 1 else []
-            for story, sample, verdicts in zip(stories, samples, squares, strict=True)
+            story: self._splits(own, sample, verdicts) if len(sample) > 1 else []
+            for (story, own), sample, verdicts in zip(rows.items(), samples, squares, strict=True)
         }
 
     def _splits(
         self, rows: Sequence[AnyRow], sample: Sequence[Member], verdicts: NDArray[Any]
-    ) -> list[tuple[list[str], float]]:
+    ) -> list[Split]:
         labels = groups_by(verdicts["support"], ties_among(sample, verdicts), self._judge.threshold)
         groups = [np.flatnonzero(labels == label).tolist() for label in np.unique(labels)]
         settled = [[place for place in group if rows[place].standing != "adrift"] for group in groups]

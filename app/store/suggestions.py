@@ -34,7 +34,7 @@ from app.store.store import Store
 from app.stories.judge import Judge
 
 _REVIEW_SECONDS = 3
-_STORIES_PER_STEP, _MEMBERS_PER_STEP = 50, 200
+_STORIES_PER_STEP, _MEMBERS_PER_STEP = 50, 400
 _CURSOR_PATTERN = r"[01]\.[0-9]{6}_[0-9a-f]{16}"
 _into = stories.alias()
 _Suggestion = dict[str, Any]

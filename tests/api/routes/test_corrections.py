@@ -62,6 +62,12 @@ def test_a_split_story_and_a_mixed_one_are_suggested_until_dismissed(api):
     assert refusal(api.delete(f"{WIRE}/suggestions/%00")) == (404, "unknown_suggestion")
 
 
+def test_one_stray_is_found_in_a_large_story(api):
+    members = [{"id": str(n), "title": f"{FERRY['title']}, says crew {n}"} for n in range(50)]
+    keep(api, large=[*members[:14], {"id": "stray", "title": FOSSIL["title"]}, *members[14:]])
+    assert [each["articles"] for each in suggested(api)] == [["stray"]]
+
+
 def test_auto_merge_joins_stories_when_an_article_links_them(api):
     keep(api, one=[FERRY, FERRY_REPRINT], two=[FERRY_RETOLD])
     api.put(WIRE, json={"auto_merge": True})
