@@ -26,6 +26,7 @@ from app.api.transport.observing import Observed
 from app.api.transport.problems import Problem, handle_errors, problems
 from app.api.transport.service import Service
 from app.api.transport.store_access import StoreAccess
+from app.api.transport.turnstile import Turnstile
 from app.api.transport.unknown_parameters import UnknownParameters, document_warning
 from app.api.transport.waiting_room import WaitingRoom
 from app.scoring.engine import Engine
@@ -82,6 +83,7 @@ def create_app(settings: Settings, engine: Engine) -> FastAPI:
     app.add_middleware(UnknownParameters)
     app.add_middleware(Observed)
     app.add_middleware(Draining)
+    app.add_middleware(Turnstile)
     handle_errors(app)
     for router in (
         operating.router,  # first, because routes are tried in turn and probes must be cheap

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from threading import Lock
 
 from app import metrics
+from app.api.transport.interpreter import Interpreter
 from app.errors import UnavailableError
 from app.settings import Settings
 from app.work import FairLock
@@ -65,7 +66,8 @@ class Admission:
     """Two lanes, so that large requests can never use up the room or the time of small ones."""
 
     def __init__(self, settings: Settings) -> None:
-        interpreter, small = FairLock(), settings.max_small_requests
+        self.interpreter = interpreter = Interpreter()
+        small = settings.max_small_requests
         self.small = Lane("small", Load(small, small * SMALL_BYTES, small * SMALL_ARTICLES), (interpreter,))
         # Bulk requests first queue among themselves, so together they count as one in the line for a turn.
         self.bulk = Lane(
@@ -95,7 +97,11 @@ class Ticket:
         """Raises UnavailableError when there is no room."""
         is_large = size > SMALL_BYTES or articles > SMALL_ARTICLES
         lane = self._admission.bulk if is_large else self.lane
-        lane.hold(self, Load(1, size, articles))
+        try:
+            lane.hold(self, Load(1, size, articles))
+        except UnavailableError:
+            self._admission.interpreter.note_refusal()
+            raise
         if lane is not self.lane:
             self.release()
         self.lane, self.size = lane, size

@@ -15,7 +15,7 @@ from app.api.transport.problems import problem
 logger = logging.getLogger("samestory")
 _SAFE_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
 _KNOWN_METHODS = frozenset(("GET", "HEAD", "POST", "PUT", "DELETE"))
-_PROBES = frozenset(("/health", "/ready", "/metrics"))
+PROBES = frozenset(("/health", "/ready", "/metrics"))
 _CLIENT_GONE = 499  # as nginx logs it
 
 
@@ -59,5 +59,5 @@ def _record(scope: Scope, status: int, seconds: float) -> None:
     metrics.REQUESTS.labels(route, method, status).inc()
     metrics.REQUEST_SECONDS.labels(route).observe(seconds)
     fields = {"method": method, "route": route, "status": status, "code": code, "ms": round(seconds * 1e3, 1)}
-    level = logging.DEBUG if route in _PROBES and status == 200 else logging.INFO
+    level = logging.DEBUG if route in PROBES and status == 200 else logging.INFO
     logger.log(level, "request", extra={"fields": fields})
