@@ -35,9 +35,9 @@ def samestory(**settings: object) -> AbstractContextManager[Server]:
     return _serving([str(Path(sys.executable).with_name("samestory")), "serve"], "/ready", environment)
 
 
-def usual_stack() -> AbstractContextManager[Server]:
+def usual_stack(encoder: str = DEFAULT_ENCODER.name) -> AbstractContextManager[Server]:
     command = [sys.executable, "-m", "uvicorn", "--factory", "benchmarks.usual_stack:create_app"]
-    return _serving(command, "/health", {})
+    return _serving(command, "/health", {"PEER_ENCODER": encoder})
 
 
 def infinity(environment: Path) -> AbstractContextManager[Server]:
@@ -79,7 +79,12 @@ def _serving(command: Sequence[str], probe: str, environment: Mapping[str, str])
                 time.sleep(0.02)
             yield Server(port, process.pid, time.perf_counter() - started)
         finally:
-            process.kill()
+            with suppress(psutil.NoSuchProcess):
+                for each in (
+                    psutil.Process(process.pid),
+                    *psutil.Process(process.pid).children(recursive=True),
+                ):
+                    each.kill()
             process.wait()
 
 

@@ -9,12 +9,14 @@ import typer
 from platformdirs import user_cache_path
 
 from app.cpus import usable_cpus
+from app.scoring.bundle import DEFAULT_MODEL
 from benchmarks import endurance, throughput
 from benchmarks.workload import Workload
 from training.reporting.summaries import Table, markdown
 
 
 class Part(StrEnum):
+    PAIRS = "pairs"
     THROUGHPUT = "throughput"
     SCALING = "scaling"
     START = "start"
@@ -26,6 +28,7 @@ def main(
     data: Annotated[Path, typer.Argument(help="The folder that holds events/.")],
     only: Annotated[list[Part] | None, typer.Option(help="Run just these parts.")] = None,
     seconds: Annotated[float, typer.Option(help="Of each throughput row.")] = 20,
+    model: Annotated[str, typer.Option(help="For the part `pairs`.")] = DEFAULT_MODEL,
     overload_seconds: float = 60,
     soak_seconds: float = 600,
     infinity: Annotated[Path | None, typer.Option(help="The virtual environment for infinity.")] = None,
@@ -33,6 +36,7 @@ def main(
     workload = Workload(data)
     environment = infinity or user_cache_path("samestory") / "infinity"
     parts: dict[Part, Callable[[], Table]] = {
+        Part.PAIRS: lambda: throughput.pairs(workload, seconds, model),
         Part.THROUGHPUT: lambda: throughput.throughput(workload, seconds, environment),
         Part.SCALING: lambda: throughput.scaling(workload),
         Part.START: throughput.start_up,

@@ -1,72 +1,74 @@
-"""How time and memory grow with the number of headlines."""
+"""The speed of `samestory dedup`: `python -m benchmarks.story_scale DATA`. Run it on an idle machine."""
 
 import json
 import os
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import Annotated, NamedTuple
 
-from app.records.article import Article
-from app.scoring.engine import Engine
-from app.settings import read_settings
-from app.store.arrivals import Arrival
-from app.store.database import Database
-from app.store.ingestion import Ingestion
-from app.store.membership import start_story
-from app.store.store import Store
-from benchmarks.story_accuracy import COLLECTION
+import typer
 
-Records = Sequence[dict[str, Any]]
+from app.files import read_records
+from app.scoring.bundle import DEFAULT_MODEL, find_bundle, load_bundle
+from benchmarks import usual_grouping
+from training.reporting.summaries import markdown
+
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+_HEADER = ["headlines", "seconds", "ms each", "CPU ms each", "peak MB"]
 
 
-def time_command(records: Records, folder: Path) -> tuple[float, int, Records]:
-    """Seconds, peak bytes and output of `samestory dedup`, start-up included."""
-    source, out = folder / f"{len(records)}.jsonl", folder / f"{len(records)}.stories.jsonl"
-    source.write_text("".join(f"{json.dumps(record)}\n" for record in records))
-    command = [str(Path(sys.executable).with_name("samestory")), "dedup", str(source), "--out", str(out)]
-    started = time.perf_counter()
-    process = subprocess.Popen(command)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - started
+class Run(NamedTuple):
+    headlines: int
+    seconds: float
+    cpu_seconds: float
+    peak_bytes: int
+
+    @property
+    def row(self) -> list[str]:
+        each = (f"{1000 * seconds / self.headlines:.2f}" for seconds in (self.seconds, self.cpu_seconds))
+        return [f"{self.headlines:,}", f"{self.seconds:.1f}", *each, f"{self.peak_bytes / 1e6:.0f}"]
+
+
+def main(
+    data: Annotated[Path, typer.Argument(exists=True, help="The folder with stream/uci.")],
+    headlines: Annotated[int, typer.Option(min=10)] = 20_000,
+    model: Annotated[str, typer.Option(help="The peer uses this model's encoder.")] = DEFAULT_MODEL,
+    growth: Annotated[bool, typer.Option(help="Against a tenth of the headlines, not the peer.")] = False,
+) -> None:
+    stream = islice(read_records(data / "stream/uci/articles.jsonl.gz"), headlines)
+    records = [{name: x.fields.get(name) for name in ("id", "title", "published", "source")} for x in stream]
+    sizes = [len(records) // 10, len(records)] if growth else [len(records)]
+    runs = [_timed(records[:size], model) for size in sizes]
+    print(markdown([_HEADER, *(run.row for run in runs)]), flush=True)
+    if growth:
+        small, large = (run.seconds / run.headlines for run in runs)
+        print(f"\neach headline takes {large / small:.2f} times as long")
+        return
+    encoder = load_bundle(find_bundle(model)).encoder.name
+    theirs = usual_grouping.seconds_for([each["title"] for each in records], encoder)
+    print(f"\n{encoder}: {theirs:.1f} s, so samestory is {theirs / runs[0].seconds:.2f}× as fast")
+
+
+def _timed(records: list[dict[str, object]], model: str) -> Run:
+    """Start-up included."""
+    with TemporaryDirectory() as folder:
+        source, out = Path(folder, "headlines.jsonl"), Path(folder, "stories.jsonl")
+        source.write_text("".join(f"{json.dumps(record)}\n" for record in records))
+        program = Path(sys.executable).with_name("samestory")
+        command = [str(program), "dedup", str(source), "--out", str(out), "--model", model]
+        started = time.perf_counter()
+        process = subprocess.Popen(command)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    with out.open(encoding="utf-8") as lines:
-        return seconds, usage.ru_maxrss * _RSS_UNIT, [row for row in map(json.loads, lines) if row["story"]]
+    return Run(len(records), seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * _RSS_UNIT)
 
 
-def fill_collection(store: Store, grouped: Records) -> None:
-    """Stores and indexes records in the `story` that each has, which is quicker than matching."""
-    judge = store.configure(COLLECTION, {"window_hours": None}).judge(store.engine)
-    with store.changing(COLLECTION) as ledger:
-        ingestion, stories = Ingestion(ledger, judge), dict[str, int]()
-        for record in grouped:
-            relation = "same_event" if record["story"] in stories else "new"
-            if relation == "new":
-                stories[record["story"]] = start_story(ledger)[0]
-            arrival = Arrival.of(judge.scorer, Article.from_record(record))
-            ingestion.store(record["id"], arrival, stories[record["story"]], relation=relation)
-
-
-def time_additions(paths: Sequence[Path], records: Records) -> list[list[float]]:
-    """Seconds for each addition to each database. They take turns, each with a cache that starts empty."""
-    with ExitStack() as stack:
-        stores = [
-            Store(
-                stack.enter_context(closing(Database(str(path)))),
-                stack.enter_context(closing(Engine.from_settings(read_settings()))),
-            )
-            for path in paths
-        ]
-        seconds: list[list[float]] = [[] for _ in stores]
-        for record in records:
-            for store, taken in zip(stores, seconds, strict=True):
-                started = time.perf_counter()
-                store.add(COLLECTION, [record])
-                taken.append(time.perf_counter() - started)
-        return seconds
+if __name__ == "__main__":
+    typer.run(main)

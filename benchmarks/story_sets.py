@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import fmean, harmonic_mean
 
 from app.files import read_records
+from app.text.cleaning import has_words
 from training.data.dataset import Split
 
 
@@ -19,6 +20,11 @@ class EventSet:
     @property
     def texts(self) -> list[str]:
         return [f"{record['title']}\n{record['text']}".strip() for record in self.records]
+
+    def titles_only(self) -> "EventSet":
+        kept = [place for place, record in enumerate(self.records) if has_words(record["title"])]
+        records = [self.records[place] | {"text": ""} for place in kept]
+        return EventSet(self.name, records, [self.events[place] for place in kept])
 
     def b_cubed(self, stories: Sequence[Hashable]) -> float:
         """F1 of the mean share of an article's story that is its event, and the other way round."""

@@ -9,6 +9,8 @@ from statistics import median
 import numpy as np
 import orjson
 
+from app.cpus import usable_cpus
+from app.scoring.bundle import find_bundle, load_bundle
 from app.scoring.terms import Floats
 from benchmarks import processes
 from benchmarks.clients import Call, all_succeeded, drive
@@ -52,6 +54,22 @@ def throughput(workload: Workload, seconds: float, infinity_environment: Path) -
     return [["", "pairs a second", "times the faster peer", "median ms", "mean macro-F1"]] + [
         [name, f"{rate:,.1f}", f"{rate / faster_peer:,.1f}", f"{latency * 1000:,.0f}", f"{score:.3f}"]
         for name, (rate, latency, score) in rows.items()
+    ]
+
+
+def pairs(workload: Workload, seconds: float, model: str) -> Table:
+    """The rates alone, against sentence-transformers with the model's own encoder."""
+    with processes.usual_stack(load_bundle(find_bundle(model)).encoder.name) as server:
+        peer = _rate(server.port, partial(_peer_call, workload, "/similarity"), seconds)
+    rows = {"sentence-transformers behind FastAPI": peer}
+    for workers in sorted({1, usable_cpus()}):
+        with processes.samestory(cache_bytes=0, preload=model, workers=workers) as server:
+            for method in ("hybrid", "fast"):
+                call = partial(workload.single, method=method, model=model)
+                rows[f"`{method}`, workers: {workers}"] = _rate(server.port, call, seconds)
+    return [[f"`{model}`, unseen articles", "pairs a second", "times the peer", "median ms"]] + [
+        [name, f"{rate:,.1f}", f"{rate / peer[0]:,.1f}", f"{latency * 1000:,.0f}"]
+        for name, (rate, latency) in rows.items()
     ]
 
 

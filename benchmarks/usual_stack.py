@@ -1,10 +1,10 @@
 """The peer that most teams would write: sentence-transformers behind FastAPI."""
 
+import os
+
 from fastapi import FastAPI
 from pydantic import BaseModel
 from sentence_transformers import SentenceTransformer
-
-from app.encoding.encoder import DEFAULT_ENCODER
 
 
 class Pair(BaseModel):
@@ -12,7 +12,7 @@ class Pair(BaseModel):
 
 
 def create_app() -> FastAPI:
-    app, model = FastAPI(), SentenceTransformer(DEFAULT_ENCODER.name)
+    app, model = FastAPI(), SentenceTransformer(os.environ["PEER_ENCODER"])
 
     @app.get("/health")
     def health() -> str:

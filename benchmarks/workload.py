@@ -30,9 +30,12 @@ class Workload:
     def pair(self, number: int) -> Pair:
         return self.pairs[number % len(self.pairs)]
 
-    def single(self, number: int, method: str = "hybrid", stamp: str = "") -> Call:
+    def single(
+        self, number: int, method: str = "hybrid", stamp: str = "", model: str = DEFAULT_MODEL
+    ) -> Call:
         """`stamp` goes before both titles, which makes the articles new to a cache."""
-        return "/similarity/granular", orjson.dumps({**_sides(self.pair(number), stamp), "method": method})
+        body = {**_sides(self.pair(number), stamp), "method": method, "model": model}
+        return "/similarity/granular", orjson.dumps(body)
 
     def batch(self, start: int, size: int, **options: object) -> Call:
         pairs = [_sides(self.pair(number)) for number in range(start, start + size)]
