@@ -4,8 +4,9 @@ import pickle
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from itertools import chain, islice
 from tempfile import TemporaryFile
-from typing import TYPE_CHECKING, Annotated
+from typing import IO, TYPE_CHECKING, Annotated
 
 import typer
 
@@ -14,7 +15,7 @@ from app.cli.file_options import ArticlesArgument, ColumnOption, DayFirstOption,
 from app.cli.options import DeviceOption, ModelOption, ModelsOption
 from app.errors import InputError
 from app.files import Reading, Row, named_columns, read_articles, write_rows
-from app.progress import say, track
+from app.progress import progress, say, track
 from app.records.article import Article
 from app.tasks import Method
 
@@ -92,29 +93,48 @@ def _in_this_process(
     method: Method,
     threshold: float | None,
 ) -> _Grouped:
+    """Only readings are held in memory, and the encoder starts with the first rows."""
     from app.scoring.engine import Engine
-    from app.stories.grouping import group_articles
+    from app.stories.grouping import group_readings
     from app.stories.judge import Judge
     from app.stories.outcomes import outcomes_of
+    from app.stories.preparing import prepared
 
-    rows = list(map(_checked, read))
-    usable = {place: row.article for place, row in enumerate(rows) if row.article}
-    given = [article.id for article in usable.values() if article.id is not None]
-    ids = given if report.goes_by_ids(len(usable), len(given)) else list(map(str, usable))
-    with closing(Engine.for_stories(settings)) as engine:
+    given: list[str | None] = []
+    is_usable: list[bool] = []
+
+    def articles() -> Iterator[Article]:
+        with progress("Analysing") as show:
+            for row in map(_checked, read):
+                _set_aside(row, waiting)
+                is_usable.append(row.article is not None)
+                if row.article:
+                    given.append(row.article.id)
+                    show(len(given), None)
+                    yield row.article
+
+    with TemporaryFile() as waiting, closing(Engine.for_stories(settings)) as engine:
+        unread = articles()
+        if not (first := list(islice(unread, 1))):  # which needs no model to tell
+            report.goes_by_ids(0, 0)
         judge = Judge.of(engine.scorer(model), method, threshold)
-        outcomes = iter(outcomes_of(group_articles(judge, list(usable.values()), ids, track), ids))
-    yield from ((row, next(outcomes) if row.article else None) for row in rows)
+        readings = prepared(judge.scorer, chain(first, unread), track)
+        ids = [each for each in given if each is not None]
+        if not report.goes_by_ids(len(given), len(ids)):
+            ids = [str(place) for place, usable in enumerate(is_usable) if usable]
+        outcomes = iter(outcomes_of(group_readings(judge, readings, ids, track), ids))
+        waiting.seek(0)
+        for usable in is_usable:
+            yield Row(*pickle.load(waiting)), next(outcomes) if usable else None
 
 
 def _on_ray(rows: Iterable[Row], report: Report, address: str, job: "Job") -> _Grouped:
-    """The users' own fields wait on this machine's disk, since no task needs them."""
     from app.stories.archive.driver import Archive
     from app.stories.archive.on_ray import connected
 
     def articles() -> Iterator[Article | None]:
         for row in rows:
-            pickle.dump((row.file, row.line, row.fields, None, row.error), waiting)
+            _set_aside(row, waiting)
             yield row.article
 
     with TemporaryFile() as waiting, connected(address) as runner:
@@ -126,6 +146,11 @@ def _on_ray(rows: Iterable[Row], report: Report, address: str, job: "Job") -> _G
         by_ids = report.goes_by_ids(archive.usable, archive.with_ids)
         for place, outcome in enumerate(archive.outcomes(by_ids)):
             yield _with_fault(Row(*pickle.load(waiting)), archive.faults.get(place)), outcome
+
+
+def _set_aside(row: Row, waiting: IO[bytes]) -> None:
+    """The users' own fields wait on this machine's disk, since grouping does not need them."""
+    pickle.dump((row.file, row.line, row.fields, None, row.error), waiting)
 
 
 def _checked(row: Row) -> Row:

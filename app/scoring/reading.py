@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from app.records.addresses import address_of, is_home_page, only_link
@@ -33,6 +33,11 @@ class Reading:
     templates: frozenset[int] = frozenset()  # keys of passages
     is_trimmed: bool = False  # whether `analysis` does without them
     record_warnings: tuple[WarningCode, ...] = ()
+    link: str | None = field(init=False)  # the URL that is the whole of its text
+
+    def __post_init__(self) -> None:
+        # No cached property, whose dictionary would add a tenth to a headline's memory.
+        object.__setattr__(self, "link", only_link(self.content.text or self.content.title))
 
     @classmethod
     def of(cls, scorer: Scorer, article: Article, task: Task = "granular") -> "Reading":
@@ -61,16 +66,11 @@ class Reading:
             codes.append("template")
         return tuple(dict.fromkeys(codes))
 
-    @cached_property
-    def link(self) -> str | None:
-        """The URL that is the whole of its text."""
-        return only_link(self.content.text or self.content.title)
-
     @property
     def is_bare_link(self) -> bool:
         return self.link is not None and not (self.content.title and self.content.text)
 
-    @cached_property
+    @property
     def is_generic(self) -> bool:
         """Its words could stand for any event, so they must not link it."""
         return self.analysis.is_generic or self.is_bare_link

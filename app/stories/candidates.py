@@ -14,15 +14,15 @@ _RANKS = (0, 4, 8, 12)
 TERM_NEIGHBOURS = _RANKS[-1]
 _PROMISING_SHARE = 0.1  # of the threshold
 _VECTOR_NEIGHBOURS = 4
-_TEXTS_PER_STEP = 256
 
 
 def score_candidates(pairs: ScoredPairs, terms: sparse.csr_array, by_terms: Neighbours | None = None) -> None:
     """Scores at most a fixed number of pairs for each article, however many are alike."""
     count = len(pairs.readings)
-    if by_terms is None:
-        by_terms = term_neighbours(terms, np.arange(count), TERM_NEIGHBOURS)
-    found = Neighbours.joined([by_terms, _paraphrases(pairs)])
+    found = Neighbours.joined(
+        [by_terms or term_neighbours(terms, np.arange(count), TERM_NEIGHBOURS), _paraphrases(pairs)]
+    )
+    found = Neighbours(*(field.astype(np.int32) for field in found))  # halves its memory
     is_open = np.ones(count, np.bool_)
     for first, end in pairwise(_RANKS):
         chosen = (found.rank >= first) & (found.rank < end) & is_open[found.row]
@@ -41,10 +41,9 @@ def _paraphrases(pairs: ScoredPairs) -> Neighbours:
     short = np.flatnonzero(list(map(is_short, pairs.readings)))
     if len(short) < 2:
         return Neighbours.joined([])
-    scorer = pairs.judge.scorer
-    vectors = np.empty((len(short), scorer.bundle.encoder.dimension), np.float32)
-    for start in pairs.track(range(0, len(short), _TEXTS_PER_STEP), "Embedding short articles"):
-        step = slice(start, start + _TEXTS_PER_STEP)
-        vectors[step] = scorer.embeddings([pairs.readings[row].analysis for row in short[step]])
+    analyses = [pairs.readings[row].analysis for row in short.tolist()]
+    unknown = [analysis for analysis in analyses if analysis.vector is None]
+    made = iter(pairs.judge.scorer.embeddings(unknown) if unknown else ())
+    vectors = [next(made) if analysis.vector is None else analysis.vector for analysis in analyses]
     found = vector_neighbours(vectors, _VECTOR_NEIGHBOURS)
     return Neighbours(short[found.row], short[found.other], found.rank)

@@ -42,8 +42,12 @@ def cluster(pairs: ScoredPairs, terms: sparse.csr_array, by_terms: Neighbours | 
     for _ in range(_MOST_ROUNDS):
         compared = _groups_to_compare(pairs, terms, labels, is_new)
         estimates = _sampled_totals(pairs, firsts, labels[firsts], *compared)
-        totals = _scored_totals(pairs, wordings, labels[firsts]).maximum(estimates)
-        merged = average_linkage(totals, _link_counts(pairs, labels), np.bincount(labels[firsts]), least_mean)
+        merged = average_linkage(
+            _scored_totals(pairs, wordings, labels[firsts]).maximum(estimates),
+            _link_counts(pairs, labels),
+            np.bincount(labels[firsts]),
+            least_mean,
+        )
         labels, is_new = merged[labels], np.bincount(merged) > 1
         if not is_new.any():
             break
@@ -59,16 +63,21 @@ def _reprint_groups(pairs: ScoredPairs) -> Indices:
 
 def _scored_totals(pairs: ScoredPairs, wordings: Indices, labels: Indices) -> sparse.csr_array:
     """The support of the scored pairs between groups, given each text's wording and each wording's group."""
-    left, right = (wordings[end] for end in pairs.ends)
-    codes = np.minimum(left, right) * len(labels) + np.maximum(left, right)
-    _, places, repeats = np.unique(codes, return_inverse=True, return_counts=True)
+    left, right = (wordings.astype(np.int32)[end] for end in pairs.ends)
+    labels = labels.astype(np.int32)
+    is_apart = labels[left] != labels[right]  # after the first round, few are
+    ends = np.minimum(left, right)[is_apart], np.maximum(left, right)[is_apart]
+    shape = (len(labels),) * 2
+    repeats = sparse.csr_array((np.ones(len(ends[0]), np.int32), ends), shape=shape).data
+    sums = sparse.csr_array((pairs.verdicts["support"][is_apart], ends), shape=shape).tocoo(copy=False)
     # At least 1, or a threshold of 0 would find no edge where the probability is 0.
-    millionths = np.maximum(pairs.verdicts["support"] * _MILLIONTHS / repeats[places], 1)
-    return _symmetric(labels[left], labels[right], millionths, labels.max() + 1)
+    millionths = np.maximum(sums.data * _MILLIONTHS / repeats, 1)
+    return _symmetric(labels[sums.row], labels[sums.col], millionths, labels.max() + 1)
 
 
 def _link_counts(pairs: ScoredPairs, labels: Indices) -> sparse.csr_array:
-    left, right = (labels[end[pairs.is_link]] for end in pairs.ends)
+    is_link = pairs.is_link
+    left, right = (labels.astype(np.int32)[end[is_link]] for end in pairs.ends)
     return _symmetric(left, right, np.ones(len(left)), labels.max() + 1)
 
 

@@ -55,7 +55,8 @@ def group_articles(
 
     Raises InputError for an article without words, which `content_of` finds beforehand.
     """
-    return group_readings(judge, prepared(judge.scorer, articles, track), ids, track)
+    tracked = map(articles.__getitem__, track(range(len(articles)), "Analysing"))
+    return group_readings(judge, prepared(judge.scorer, tracked, track), ids, track)
 
 
 def group_readings(

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from app.stories.neighbours import Indices, Neighbours, indicator
+from app.stories.neighbours import Indices, indicator
 from app.work import checkpoint
 
 
@@ -20,17 +20,29 @@ def average_linkage(
     while True:
         checkpoint()
         count = len(sizes)
-        edges = totals.multiply(links > 0).tocoo()
-        means = edges.data / (sizes[edges.row] * sizes[edges.col])
-        allowed = (edges.row != edges.col) & (means >= least_mean)
-        if not allowed.any():
-            return np.unique(labels, return_inverse=True)[1]
-        best = Neighbours.nearest(edges.row[allowed], edges.col[allowed], means[allowed], 1)
         own = np.arange(count)
-        partner = own.copy()
-        partner[best.row] = best.other
+        partner = _best_partners(totals.multiply(links > 0).tocsr(), sizes, least_mean)
+        if (partner == own).all():
+            return np.unique(labels, return_inverse=True)[1]
         merged = np.where(partner[partner] == own, np.minimum(own, partner), own)
         labels, sizes = merged[labels], np.bincount(merged, sizes, count).astype(np.int64)
         # A group with no partner now is done, and leaving it out keeps the later passes cheap.
         step = sparse.diags_array(partner != own, dtype=np.int64) @ indicator(merged, count)
         totals, links = step.T @ totals @ step, step.T @ links @ step
+
+
+def _best_partners(edges: sparse.csr_array, sizes: Indices, least_mean: float) -> Indices:
+    """For each group the one with the highest mean, the first of equals; or itself, if none is enough."""
+    edges.sort_indices()
+    partner, degrees = np.arange(len(sizes)), np.diff(edges.indptr)
+    row = partner.astype(np.int32).repeat(degrees)
+    means = sizes.astype(float).repeat(degrees)
+    means *= sizes[edges.indices]
+    np.divide(edges.data, means, out=means)
+    means[row == edges.indices] = -np.inf
+    bars = np.full(len(sizes), float(least_mean))
+    np.maximum.at(bars, row, means)
+    (best,) = (means == bars[row]).nonzero()
+    rows, firsts = np.unique(row[best], return_index=True)
+    partner[rows] = edges.indices[best[firsts]]
+    return partner

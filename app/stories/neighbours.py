@@ -1,26 +1,29 @@
 """Finds each article's likely matches without comparing all pairs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from app.encoding.encoder import Vectors
+from app.encoding.encoder import Vectors, unit_length
 from app.scoring.analysis import Analysis
 from app.stories.signature import Signature, signature_of
 from app.work import checkpoint
 
 Indices = NDArray[np.int64]
 Rarity = Callable[[Indices], NDArray[np.float32]]  # of terms, by their keys
+_VectorRows = Vectors | Sequence[Vectors]  # a list spares a batch a second copy of them
 TERMS = 160  # of one article
 _POSTINGS_PER_BLOCK = 512
 _SHORTLIST_FACTOR = 2
 _ROWS_AT_ONCE = 128
-_LARGEST_EXACT_SEARCH = 8192
+_LARGEST_EXACT_SEARCH = 5000
 _CELLS_PROBED = 6
 _CELL_FITTING_ROUNDS = 3
+_ROWS_TO_FIT_A_CELL = 32
 
 
 class Neighbours(NamedTuple):
@@ -47,20 +50,23 @@ class Neighbours(NamedTuple):
 
 def term_matrix(analyses: Sequence[Analysis], rarity_of: Rarity | None = None) -> sparse.csr_array:
     """A unit row for each article. A term counts for less the more of this batch has it."""
-    return signature_matrix([signature_of(analysis, TERMS) for analysis in analyses], rarity_of)
+    return signature_matrix((signature_of(analysis, TERMS) for analysis in analyses), rarity_of)
 
 
 def rarity_among(articles: int, counts: Indices) -> NDArray[np.float32]:
     return np.asarray(1 + np.log(articles / counts, dtype=np.float32))
 
 
-def signature_matrix(signatures: Sequence[Signature], rarity_of: Rarity | None = None) -> sparse.csr_array:
-    keys = np.concatenate([each.keys for each in signatures])
+def signature_matrix(signatures: Iterable[Signature], rarity_of: Rarity | None = None) -> sparse.csr_array:
+    keys, weights, starts = array("q"), array("f"), [0]
+    for signature in signatures:
+        keys.frombytes(signature.keys.tobytes())
+        weights.frombytes(signature.weights.tobytes())
+        starts.append(len(keys))
     terms, columns, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    rarity = rarity_of(terms) if rarity_of else rarity_among(len(signatures), counts)
-    weights = np.concatenate([each.weights for each in signatures]) * rarity[columns]
-    starts = np.cumsum([0, *(len(each.keys) for each in signatures)])
-    return unit_rows(sparse.csr_array((weights, columns, starts), shape=(len(signatures), len(terms))))
+    rarity = rarity_of(terms) if rarity_of else rarity_among(len(starts) - 1, counts)
+    entries = (np.asarray(weights) * rarity[columns], columns, np.array(starts))
+    return unit_rows(sparse.csr_array(entries, shape=(len(starts) - 1, len(terms))))
 
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
@@ -108,41 +114,52 @@ def _with_common_terms_split(matrix: sparse.csr_array) -> sparse.csr_array:
     return sparse.csc_array((by_term.data, by_term.indices, starts), shape=shape).tocsr()
 
 
-def vector_neighbours(vectors: Vectors, count: int) -> Neighbours:
+def vector_neighbours(vectors: _VectorRows, count: int) -> Neighbours:
     """By cosine: exact for a request's worth of rows, and within the nearest cells beyond that."""
     everything = np.arange(len(vectors))
     groups = _cells(vectors) if len(vectors) > _LARGEST_EXACT_SEARCH else [(everything, everything)]
     parts = []
     for rows, others in groups:
-        searched, kept = vectors[others], min(count + 1, len(others))
+        searched = _gathered(vectors, others)
         for chunk in _chunks(rows):
-            cosines = vectors[chunk] @ searched.T
-            best = np.argpartition(cosines, -kept, axis=1)[:, -kept:]
-            row, other = np.repeat(chunk, kept), others[best].ravel()
-            closeness, distinct = np.take_along_axis(cosines, best, axis=1).ravel(), row != other
-            parts.append(Neighbours.nearest(row[distinct], other[distinct], closeness[distinct], count))
+            cosines = _gathered(vectors, chunk) @ searched.T
+            cosines[np.arange(len(chunk)), others.searchsorted(chunk)] = -np.inf
+            best = _largest(cosines, min(count, len(others) - 1))
+            ranks = np.tile(np.arange(best.shape[1]), len(chunk))
+            parts.append(Neighbours(chunk.repeat(best.shape[1]), others[best].ravel(), ranks))
     return Neighbours.joined(parts)
 
 
-def _cells(vectors: Vectors) -> Iterator[tuple[Indices, Indices]]:
+def _cells(vectors: _VectorRows) -> Iterator[tuple[Indices, Indices]]:
     """Spherical k-means with √n cells. Yields each cell's rows, and the rows that are near it."""
-    centres = vectors[:: int(len(vectors) ** 0.5)]
+    step = int(len(vectors) ** 0.5)
+    centres = np.array(vectors[::step], np.float32)
+    sample = np.array(vectors[:: max(1, step // _ROWS_TO_FIT_A_CELL)], np.float32)
     for _ in range(_CELL_FITTING_ROUNDS):
-        membership = indicator(_nearest_cells(vectors, centres)[:, 0], len(centres))
-        sums = membership.T.astype(np.float32) @ vectors
-        centres = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12)
-    nearest = _nearest_cells(vectors, centres)
+        membership = indicator(_nearest_cells(sample, centres, 1)[:, 0], len(centres))
+        centres = unit_length(membership.T.astype(np.float32) @ sample)
+    del sample
+    nearest = _nearest_cells(vectors, centres, _CELLS_PROBED)
     for cell in np.unique(nearest[:, 0]):
         yield np.flatnonzero(nearest[:, 0] == cell), np.flatnonzero(nearest == cell) // _CELLS_PROBED
 
 
-def _nearest_cells(vectors: Vectors, centres: Vectors) -> Indices:
-    return np.concatenate(
-        [
-            np.argsort(-vectors[chunk] @ centres.T, axis=1)[:, :_CELLS_PROBED].copy()
-            for chunk in _chunks(np.arange(len(vectors)))
-        ]
-    )
+def _nearest_cells(vectors: _VectorRows, centres: Vectors, count: int) -> Indices:
+    chunks = (_gathered(vectors, chunk) for chunk in _chunks(np.arange(len(vectors))))
+    return np.concatenate([_largest(chunk @ centres.T, count) for chunk in chunks])
+
+
+def _gathered(vectors: _VectorRows, rows: Indices) -> Vectors:
+    return np.array([vectors[row] for row in rows.tolist()], np.float32)
+
+
+def _largest(values: Vectors, count: int) -> Indices:
+    """Each row's places, largest first. For so few, this beats a partition. It overwrites `values`."""
+    places = np.empty((len(values), count), np.int64)
+    for rank in range(count):
+        places[:, rank] = values.argmax(axis=1)
+        values[np.arange(len(values)), places[:, rank]] = -np.inf
+    return places
 
 
 def indicator(labels: Indices, count: int) -> sparse.csr_array:

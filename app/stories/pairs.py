@@ -1,6 +1,6 @@
 """The pairs of one batch that have been scored so far. Arrays, because there can be millions."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from typing import Any
 
@@ -17,6 +17,7 @@ from app.work import side_by_side
 # Wraps a long loop, given what the loop does, so that a command can draw a bar.
 Track = Callable[[range, str], Iterable[int]]
 _PAIRS_PER_STEP = 2048
+_PAIRS_PER_PASS = 200_000  # bounds the memory for sorting them
 
 
 def untracked(steps: range, description: str) -> Iterable[int]:
@@ -36,14 +37,18 @@ class ScoredPairs:
         return np.asarray(self.verdicts["probability"] >= self.judge.threshold)
 
     @property
-    def ends(self) -> tuple[Indices, Indices]:
-        """The lower and the higher index of each pair."""
-        return np.divmod(self._codes, len(self.readings))
+    def ends(self) -> Iterator[Indices]:
+        """The lower and then the higher index of each pair: one at a time, which halves the memory."""
+        yield self._codes // len(self.readings)
+        yield self._codes % len(self.readings)
 
     def score(self, left: Indices, right: Indices, purpose: str) -> NDArray[Any]:
         """The verdict on each pair. No pair goes to the scorer twice."""
+        if len(left) > _PAIRS_PER_PASS:
+            parts = (np.array_split(side, len(left) // _PAIRS_PER_PASS + 1) for side in (left, right))
+            return np.concatenate([self.score(*part, purpose) for part in zip(*parts, strict=True)])
         count, readings = len(self.readings), self.readings
-        codes = np.minimum(left, right) * count + np.maximum(left, right)
+        codes = np.minimum(left, right, dtype=np.int64) * count + np.maximum(left, right)
         distinct = np.unique(codes, return_index=True)[0]  # asking for indices makes numpy sort, not hash
         is_seen = self._codes.searchsorted(distinct, "right") > self._codes.searchsorted(distinct)
         unseen = distinct[~is_seen]
