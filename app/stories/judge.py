@@ -31,7 +31,8 @@ def support_of(probability: ArrayLike) -> Doubles:
 
 def _supports(scores: Scores) -> Doubles:
     """Headlines on one subject are seldom a clear "no", so under the threshold theirs falls in proportion."""
-    is_doubted = (scores.features["longer_length"] < SHORT_TERMS) & ~scores.similar
+    are_short = np.array([a.length < SHORT_TERMS > b.length for a, b in scores.pairs])
+    is_doubted = are_short & ~scores.similar
     supports = support_of(scores.probability)
     supports[is_doubted] = support_of(scores.threshold) * scores.probability[is_doubted] / scores.threshold
     return supports
