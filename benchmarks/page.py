@@ -39,7 +39,9 @@ def main(
         url = f"http://{HOST}:{server.port}"
         for size in sizes:
             _fill(f"{url}/collections/headlines-{size}", records[:size])
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        )
         # The sizes take turns, so that a busy moment of the machine slows each alike.
         for size in sizes * repeats:
             page = browser.new_page(viewport={"width": 1360, "height": 900}, bypass_csp=True)

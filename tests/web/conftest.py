@@ -13,7 +13,8 @@ expect.set_options(timeout=PATIENCE)
 # Not for the whole session: Playwright keeps an event loop running, which other tests' asyncio.run refuses.
 @pytest.fixture(scope="package")
 def browser():
-    path = program("chromium", "chromium-browser", "google-chrome")
+    # The shell is the same engine without the browser's own windows, at a third of the cost.
+    path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 

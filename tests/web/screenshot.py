@@ -10,7 +10,7 @@ if __name__ == "__main__":
     with running_server() as server, sync_playwright() as playwright:
         articles = {"articles": rows_of(WIRE.read_text())}
         httpx.post(f"{server.url}/collections/wire/articles", json=articles, timeout=120).raise_for_status()
-        browser = playwright.chromium.launch(executable_path=program("chromium"))
+        browser = playwright.chromium.launch(executable_path=program("chromium", "chromium-headless-shell"))
         viewport = {"width": 1200, "height": 820}
         page = browser.new_page(viewport=viewport, device_scale_factor=1.5, timezone_id="UTC")
         page.goto(f"{server.url}/#collections/wire")

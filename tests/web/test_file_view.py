@@ -29,7 +29,7 @@ MESSY = f"""id,title,text,date,story,match
 4,?!,NULL,,,kept
 5,"=Voltique recalls 86,000 ""Glide"" scooters",NaN,NULL,,
 6,Café fire in Aldwick,NULL,3/11/2014,,
-"""
+""" + "".join(f'{row["id"]},"{row["title"]}",NULL,5/5/2025,,\n' for row in rows_of(WIRE.read_text()))
 WITHOUT_IDS = f'{{"title": "?"}}\n{{"title": "{FERRY}", "n": 1234567890123456789}}\n{{"cut\n"{FERRY}"\n'
 
 
@@ -46,11 +46,10 @@ def parsed(text, form):
 @pytest.mark.parametrize(
     ("name", "content", "out"),
     [
-        ("wire.csv", WIRE.read_text(), "CSV"),
         ("messy.csv", MESSY, "CSV"),
         ("feed.jsonl", WITHOUT_IDS, "JSON Lines"),
     ],
-    ids=["headlines", "messy", "without ids"],
+    ids=["messy", "without ids"],
 )
 def test_the_download_is_what_the_command_writes(visit, tmp_path, monkeypatch, name, content, out):
     monkeypatch.chdir(tmp_path)

@@ -16,7 +16,11 @@ class Restartable(ExitStack):
     def __init__(self, folder):
         super().__init__()
         self.port = servers.free_port()
-        self.settings = {"SAMESTORY_API_KEY": KEY, "SAMESTORY_DATABASE": f"sqlite:///{folder}/stories.db"}
+        self.settings = {
+            "SAMESTORY_API_KEY": KEY,
+            "SAMESTORY_DATABASE": f"sqlite:///{folder}/stories.db",
+            "SAMESTORY_MAX_ARTICLES": "20",  # so that wire.csv is read and added in parts
+        }
 
     def start(self):
         with pytest.MonkeyPatch.context() as patch:
