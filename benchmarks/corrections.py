@@ -23,7 +23,6 @@ from app.scoring.bundle import DEFAULT_MODEL, find_bundle, load_bundle
 from app.scoring.scorer import Scorer
 from app.stories.grouping import group_articles
 from app.stories.judge import Judge
-from benchmarks.story_sets import EventSet
 from training.corrections.learning import learn_from_corrections
 from training.data.dataset import Dataset, Document, Pair, Split
 from training.data.loading import load_dataset
@@ -91,8 +90,7 @@ def _as_titles(dataset: Dataset) -> Dataset:
 
 def _b_cubed(scorer: Scorer, documents: Sequence[Document]) -> float:
     story_of = {member: at for at, story in enumerate(stories_of(scorer, documents)) for member in story}
-    events = EventSet("", [], [str(each.event) for each in documents])
-    return events.b_cubed([story_of[member] for member in range(len(documents))])
+    return metrics.b_cubed([each.event for each in documents], [story_of[at] for at in range(len(documents))])
 
 
 def main(data: Path, base: str = DEFAULT_MODEL, corrections: int = 200, seed: int = 0) -> None:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from app.encoding.cache import Cache
 from app.errors import InputError
 from app.progress import say, track
-from app.scoring.bundle import Bundle, find_bundle, load_bundle
+from app.scoring.bundle import TaskModel, find_bundle, load_bundle
 from app.scoring.classifier import Classifier, Doubles, probability_of
 from app.scoring.features import Features
 from app.scoring.scorer import Scorer
@@ -20,6 +20,7 @@ from training.corrections.adjusting import adjusted
 from training.corrections.export import read_export
 from training.corrections.lessons import lessons_of, untouched_pairs
 from training.corrections.outcome import Outcome
+from training.corrections.strictness import best_shift, shifted
 from training.data.dataset import Pair
 from training.evaluation.measuring import CACHE_BYTES
 from training.evaluation.metrics import labels_of
@@ -41,8 +42,8 @@ class _Rows:
     features: Features
     penalty: Doubles
 
-    def probabilities(self, classifier: Classifier) -> Doubles:
-        return probability_of(classifier.log_odds(self.features) - self.penalty)
+    def log_odds(self, classifier: Classifier) -> Doubles:
+        return classifier.log_odds(self.features) - self.penalty
 
     def teach(self, classifier: Classifier, used: NDArray[np.bool_], seed: int) -> Classifier:
         is_lesson = self.lessons >= 0
@@ -64,52 +65,54 @@ def learn_from_corrections(
         raise InputError(
             "no_corrections", f"the articles that the corrections in {export} joined or parted are all gone"
         )
-    rows = _measure(bundle, lessons, untouched_pairs(collection, seed), device)
-    say("Learning, with a fifth of the stories held out at a time")
+    with open_embedders(bundle.encoders, device) as embedders:
+        cache = Cache(CACHE_BYTES)
+
+        def scorer_of(model: TaskModel) -> Scorer:
+            return Scorer(replace(bundle, tasks={"granular": model}), embedders, cache)
+
+        rows = _measure(scorer_of(model), lessons, untouched_pairs(collection, seed))
+        everything = np.ones(len(rows.pairs), dtype=bool)
+        fast = model.fast and rows.teach(model.fast, everything, seed)
+        taught = replace(model, hybrid=rows.teach(model.hybrid, everything, seed), fast=fast)
+        shift = best_shift(collection, lambda shift: scorer_of(shifted(taught, shift)), seed)
+    say("Checking, with a fifth of the stories held out at a time")
     labels, threshold = labels_of(rows.pairs), model.settings.hybrid.threshold
-    before = (rows.probabilities(model.hybrid) >= threshold) == labels
-    after = (_held_out_probabilities(model.hybrid, rows, seed) >= threshold) == labels
-    everything = np.ones(len(labels), dtype=bool)
+    before = (probability_of(rows.log_odds(model.hybrid)) >= threshold) == labels
+    after = (probability_of(_held_out_log_odds(model.hybrid, rows, seed) + shift) >= threshold) == labels
     outcome = Outcome.of(rows.lessons, before, after)
-    record = {**model.settings.metrics, "corrections": {"base": bundle.version, **outcome.figures()}}
     # The base's figures are not this bundle's.
-    record = {name: value for name, value in record.items() if name not in ("valid", "test")}
-    taught = replace(
-        model,
-        settings=model.settings.model_copy(update={"metrics": record}),
-        hybrid=rows.teach(model.hybrid, everything, seed),
-        fast=model.fast and rows.teach(model.fast, everything, seed),
-    )
+    record = {name: value for name, value in model.settings.metrics.items() if name not in ("valid", "test")}
+    record["corrections"] = {"base": bundle.version, "shift": shift, **outcome.figures()}
+    taught = shifted(replace(taught, settings=model.settings.model_copy(update={"metrics": record})), shift)
     write_bundle(out, bundle_files(bundle.encoder, {**bundle.tasks, "granular": taught}))
     return outcome
 
 
-def _measure(bundle: Bundle, lessons: Sequence[list[Pair]], untouched: list[Pair], device: str) -> _Rows:
+def _measure(scorer: Scorer, lessons: Sequence[list[Pair]], untouched: list[Pair]) -> _Rows:
     pairs = [pair for lesson in lessons for pair in lesson] + untouched
     places = [place for place, lesson in enumerate(lessons) for _ in lesson] + [-1] * len(untouched)
     parts = []
-    with open_embedders(bundle.encoders, device) as embedders:
-        scorer = Scorer(bundle, embedders, Cache(CACHE_BYTES))
-        for start in track(range(0, len(pairs), _PAIRS_AT_ONCE), f"Measuring {len(pairs):,} pairs"):
-            chunk = pairs[start : start + _PAIRS_AT_ONCE]
-            analyses = {
-                side: scorer.analyse_content(Content(side.title, side.text), side.published)
-                for side in dict.fromkeys(side for pair in chunk for side in (pair.a, pair.b))
-            }
-            parts.append(scorer.score([(analyses[pair.a], analyses[pair.b]) for pair in chunk]))
+    for start in track(range(0, len(pairs), _PAIRS_AT_ONCE), f"Measuring {len(pairs):,} pairs"):
+        chunk = pairs[start : start + _PAIRS_AT_ONCE]
+        analyses = {
+            side: scorer.analyse_content(Content(side.title, side.text), side.published)
+            for side in dict.fromkeys(side for pair in chunk for side in (pair.a, pair.b))
+        }
+        parts.append(scorer.score([(analyses[pair.a], analyses[pair.b]) for pair in chunk]))
     features = {name: np.concatenate([part.features[name] for part in parts]) for name in parts[0].features}
     return _Rows(pairs, np.array(places), features, np.concatenate([part.gap_penalty for part in parts]))
 
 
-def _held_out_probabilities(base: Classifier, rows: _Rows, seed: int) -> Doubles:
+def _held_out_log_odds(base: Classifier, rows: _Rows, seed: int) -> Doubles:
     """Each pair's, from trees that saw no article of the story that it is about."""
     sides = [(str(pair.a.event), str(pair.b.event)) for pair in rows.pairs]
     stories = sorted({story for pair in sides for story in pair})
     random.Random(seed).shuffle(stories)
     fold_of = {story: place % _FOLDS for place, story in enumerate(stories)}
     folds = np.array([(fold_of[a], fold_of[b]) for a, b in sides])
-    probabilities = np.empty(len(folds))
+    log_odds = np.empty(len(folds))
     for fold in range(_FOLDS):
         taught = rows.teach(base, (folds != fold).all(axis=1), seed)
-        np.copyto(probabilities, rows.probabilities(taught), where=folds[:, 0] == fold)
-    return probabilities
+        np.copyto(log_odds, rows.log_odds(taught), where=folds[:, 0] == fold)
+    return log_odds

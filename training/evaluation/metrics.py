@@ -1,6 +1,8 @@
 """How well probabilities match labels."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from statistics import fmean, harmonic_mean
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -32,6 +34,15 @@ def macro_f1_by_threshold(
 
 def best_threshold(labels: ArrayLike, probabilities: ArrayLike) -> float:
     return best_shared_threshold([(labels, probabilities)])
+
+
+def b_cubed(events: Sequence[Hashable], stories: Sequence[Hashable]) -> float:
+    """F1 of the mean share of an article's story that is its event, and the other way round."""
+    cells = list(zip(events, stories, strict=True))
+    both, event_sizes, story_sizes = Counter(cells), Counter(events), Counter(stories)
+    precision = fmean(both[cell] / story_sizes[cell[1]] for cell in cells)
+    recall = fmean(both[cell] / event_sizes[cell[0]] for cell in cells)
+    return harmonic_mean([precision, recall])
 
 
 def best_shared_threshold(sets: Sequence[tuple[ArrayLike, ArrayLike]], smoothing: int = 0) -> float:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
 from platformdirs import user_cache_path
@@ -25,9 +26,14 @@ class StoredEmbedder:
     def __init__(self, embedder: Embedder, database: sqlite3.Connection) -> None:
         self._embedder = embedder
         self._database = database
+        self._in_use = Lock()  # grouping embeds from several threads
         database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)")
 
     def embed(self, texts: Sequence[str], max_tokens: int) -> Vectors:
+        with self._in_use:
+            return self._embed(texts, max_tokens)
+
+    def _embed(self, texts: Sequence[str], max_tokens: int) -> Vectors:
         keys = {
             text: hashlib.sha256(f"{max_tokens} {window(text, max_tokens)}".encode()).digest()
             for text in dict.fromkeys(texts)
@@ -82,7 +88,7 @@ def open_embedder(spec: EncoderSpec, device: str = "auto", int8: Int8 = "off") -
     path = folder / f"embeddings-{_fingerprint(spec)}{precision}.sqlite"
     with (
         closing(_OnDemand(spec, device, int8)) as encoder,
-        closing(sqlite3.connect(path, timeout=60)) as database,
+        closing(sqlite3.connect(path, timeout=60, check_same_thread=False)) as database,
     ):
         try:
             yield StoredEmbedder(encoder, database)
