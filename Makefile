@@ -36,7 +36,7 @@ model: model-news model-world
 model-news: needs-data $(VENV)/.serve
 	$(TRAIN) $(EVENTS) $(DATA)/topics/huffpost $(DATA)/topics/uci $(filter-out %/huffpost,$(TOPICS)) \
 		$(addprefix --validate-on ,$(UNSEEN_TOPICS)) --out build/news-topics
-	$(TRAIN) $(EVENTS) --base build/news-topics --delta $(DELTA) --max-tokens 64 \
+	$(TRAIN) $(EVENTS) --base build/news-topics --delta $(DELTA) --max-tokens 64 --paper-tokens 256 \
 		$(call background,stream/uci topics/huffpost) --out models/news
 
 model-world: needs-data $(VENV)/.serve

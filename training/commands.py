@@ -54,6 +54,9 @@ def train(
         int | None,
         typer.Option(min=8, help="How much of an article the encoder reads.", show_default="chosen on valid"),
     ] = None,
+    paper_tokens: Annotated[
+        int | None, typer.Option(min=8, help="The same for `paper`.", show_default="--max-tokens, else all")
+    ] = None,
     background: Annotated[
         list[Path] | None,
         typer.Option(metavar="FILE", help="Unlabelled articles that teach which words are rare. Repeatable."),
@@ -87,7 +90,7 @@ def train(
         from training.corrections.learning import learn_from_corrections
 
         if not base or any(
-            (data, encoder, fine_tune, delta, any_language, max_tokens, background, validate_on)
+            (data, encoder, fine_tune, delta, any_language, max_tokens, paper_tokens, background, validate_on)
         ):
             raise InputError(
                 "invalid_option", "--corrections needs --base, and takes no DATA or options for fitting"
@@ -107,6 +110,7 @@ def train(
         read_credits(credits) if credits else {},
         any_language=any_language,
         max_tokens=max_tokens,
+        paper_tokens=paper_tokens,
         fine_tune=fine_tune,
         delta=Delta(delta.read_bytes()) if delta else None,
         background=[load_background(path) for path in background or ()],

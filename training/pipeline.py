@@ -12,7 +12,7 @@ from app.encoding.delta import Delta
 from app.encoding.encoder import DEFAULT_ENCODER, WORLD_ENCODER, EncoderSpec
 from app.errors import InputError
 from app.progress import say
-from app.scoring.bundle import Bundle, TaskModel, find_bundle, load_bundle
+from app.scoring.bundle import Bundle, EncoderUse, TaskModel, find_bundle, load_bundle
 from app.scoring.lexicon import Lexicon
 from app.scoring.scorer import Scorer
 from app.tasks import TASKS, Task
@@ -45,6 +45,7 @@ class TrainOptions:
     credits: Mapping[str, Credit] = field(default_factory=dict)
     any_language: bool = False  # also implied by the base's pipeline and by the multilingual encoder
     max_tokens: int | None = None
+    paper_tokens: int | None = None  # else as `max_tokens`
     fine_tune: bool = False
     delta: Delta | None = None
     background: Sequence[Dataset] = ()  # teaches the same-event lexicon, and nothing else
@@ -58,7 +59,7 @@ def train_bundle(datasets: Sequence[Dataset], out: Path, options: TrainOptions |
     data = _data_by_task(uniquely_named(datasets), options.seed)
     kept = {task: model for task, model in base.tasks.items() if task not in data} if base else {}
     encoder = _choose_encoder(options.encoder, base, bool(kept))
-    specs = dict.fromkeys(data, encoder)
+    specs: dict[EncoderUse, EncoderSpec] = dict.fromkeys((*data, "paper"), encoder)
     if "granular" in data:
         specs["granular"] = encoder.with_delta(_choose_delta(data["granular"], encoder, base, options))
     tasks: dict[Task, TaskModel] = {}
@@ -66,8 +67,9 @@ def train_bundle(datasets: Sequence[Dataset], out: Path, options: TrainOptions |
     with open_embedders(specs, options.device) as embedders, threadpool_limits(1, "blas"):
         for task, labelled in data.items():
             lexicon = _fit_lexicon(task, labelled, encoder, base, options)
+            paper = embedders["paper"], options.paper_tokens
             bench = Workbench(
-                task, labelled, encoder, embedders[task], lexicon, options.seed, options.max_tokens
+                task, labelled, encoder, embedders[task], lexicon, options.seed, options.max_tokens, paper
             )
             tuned = [each for dataset in labelled if specs[task].delta for each in tuning_half(dataset)]
             model = fit_same_event(bench, tuned) if task == "granular" else fit_same_topic(bench, datasets)

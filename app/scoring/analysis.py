@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from app.encoding.encoder import Vectors, window
 from app.records.dates import Published
 from app.records.warnings import RECORD_WARNINGS, RecordWarning
+from app.scoring.characters import character_table
 from app.scoring.cues import cue_tables
 from app.scoring.lexicon import Lexicon
 from app.scoring.phrases import phrase_tables
@@ -68,6 +69,7 @@ class Analysis:
     cues: Table | None = None  # these two only if the pipeline gives them
     language: Language | None = None
     vector: Vectors | None = None  # its same-event embedding, where the caller has kept that
+    characters: Table | None = None  # only of Chinese and Japanese
 
     @property
     def is_generic(self) -> bool:
@@ -78,7 +80,9 @@ class Analysis:
     def nbytes(self) -> int:
         parts = (self.content.title, self.content.text, self.opening, self.sentence_keys)
         keys = 36 * len(self.sentence_keys)
-        tables = sum(table.nbytes for table in (self.terms, self.phrases, self.cues) if table)
+        tables = sum(
+            table.nbytes for table in (self.terms, self.phrases, self.cues, self.characters) if table
+        )
         return _FIXED_BYTES + keys + sum(map(sys.getsizeof, parts)) + tables
 
 
@@ -104,6 +108,7 @@ def analyse_many(
     terms = Terms.of(texts)
     phrases, cues = phrase_tables(texts, terms), cue_tables(texts, terms) if pipeline.cue_of else None
     counts = _counts(texts)
+    languages = [pipeline.language_of(whole) if pipeline.language_of else None for whole in wholes]
     return [
         Analysis(
             content=read[at],
@@ -114,9 +119,12 @@ def analyse_many(
             length=counts[at].terms,
             warnings=_warnings(story, counts[at], read[at] is not contents[at], not pipeline.language_of),
             cues=cues[at] if cues else None,
-            language=pipeline.language_of(wholes[at]) if pipeline.language_of else None,
+            language=language,
+            characters=character_table(wholes[at], lexicon.character_rarity)
+            if language and language.script == "CJK"
+            else None,
         )
-        for at, story in enumerate(stories)
+        for at, (story, language) in enumerate(zip(stories, languages, strict=True))
     ]
 
 

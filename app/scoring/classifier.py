@@ -49,11 +49,8 @@ class Classifier:
         if self.settings.linear:
             values = values + linear_parts(matrix, features, self.settings.linear)[:, :-1]
         scale, _ = self._line(features, len(values))
-        leans = self._leans(features)
-        return {
-            name: pushes + leans.get(name, 0)
-            for name, pushes in zip(self.settings.features, scale * values.T, strict=True)
-        }
+        pushes = dict(zip(self.settings.features, scale * values.T, strict=True))
+        return pushes | {name: pushes.get(name, 0) + lean for name, lean in self._leans(features).items()}
 
     def _leans(self, features: Features) -> dict[str, Doubles]:
         leans: dict[str, Doubles] = {}
@@ -72,7 +69,7 @@ class Classifier:
 
 
 def plain_similarity(features: Features, name: str) -> NDArray[np.float32]:
-    """A cosine, to lean on where names are harder to tell than in English. It cannot vouch for a template."""
+    """A cosine, to lean on where details are few or hard to tell. It cannot vouch for a template."""
     template = np.max(
         [features[each] for each in ("template_names", "template_numbers", "other_serial")], axis=0
     )

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.scoring.arrays import pack_arrays, pack_strings, unpack_arrays, unpack_strings
+from app.scoring.characters import character_rarity
 from app.text.pipeline import Cue, Kind, Pipeline
 
 TOKEN = np.dtype(
@@ -65,6 +66,10 @@ class Lexicon:
             for part in parts
         ]
         return np.frombuffer(b"".join(records), dtype=TOKEN)
+
+    @cached_property
+    def character_rarity(self) -> dict[str, float]:
+        return character_rarity(self.terms, self.rarity.tolist())
 
     @cached_property
     def _parts(self) -> "_Parts":

@@ -1,5 +1,6 @@
 import pytest
 
+from app.records.article import Article
 from app.scoring.verdicts import Question, analyse_pair, verdicts
 
 ENGLISH = {
@@ -44,6 +45,15 @@ def test_relations(ask, a, b, relation, method):
     reply = ask(a, b, method=method)
     assert reply["relation"] == relation
     assert "not_english" not in [each["code"] for each in reply["warnings"]]
+
+
+def test_a_shortened_chinese_word_is_found_by_its_characters(engine):
+    scorer = engine.scorer("world")
+    titles = ("临江大学宿舍楼起火", "临大宿舍发生火灾", CHINESE_FOOTBALL, RUSSIAN["title"])
+    analyses = [scorer.analyse(Article.of(title)) for title in titles]
+    pairs = [(analyses[0], other) for other in analyses]
+    same, shortened, unrelated, foreign = scorer.score(pairs).features["character_cosine"]
+    assert same == pytest.approx(1) and shortened > 0.5 and unrelated == foreign == 0
 
 
 def test_fast_does_not_reject_another_language_by_its_words(ask):

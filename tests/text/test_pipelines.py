@@ -94,3 +94,21 @@ def test_any_text_has_tokens_as_written_and_matches_itself(text, pipeline):
 def test_the_libraries_of_world_are_imported_only_when_it_reads():
     code = "import sys, app.scoring.scorer; print(*{'anyascii', 'icu4py'} & set(sys.modules), end='')"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout == b""
+
+
+@pytest.mark.parametrize(
+    ("tail", "is_dropped"),
+    [
+        ("KQZT - Eastern Marl Breaking News, Weather, Closings", True),
+        ("Tarvik, North Shore News & Weather KQZ.com", True),
+        ("KQZ Action News 5 - Tarvik, Marl", True),
+        ("NBC 7 - KQZT", True),
+        ("NBC 7 anchor is among the injured", False),
+        ("Veteran NBC 7 Anchor Is Among The Injured", False),
+        ("more news, weather and travel delays to come", False),
+    ],
+)
+def test_a_stations_tagline_is_no_part_of_a_title(tail, is_dropped):
+    headline = "Ferry runs aground off Kirkwall"
+    title = f"{headline} - {tail}"
+    assert EN_V2.story_of(Content(title, "")).title == (headline if is_dropped else title)

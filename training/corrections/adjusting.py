@@ -52,7 +52,7 @@ def adjusted(
 def _at_unseen_length(
     matrix: NDArray[np.float32], features: Features, names: list[str]
 ) -> NDArray[np.float32]:
-    """Rows to keep as they are: a desk's habits with headlines say nothing of whole articles, and the reverse."""
+    """Rows to keep as they are: habits with headlines say nothing of articles, nor the reverse."""
     short_share = (features["shorter_length"] < _SHORT_TERMS).mean()
     columns = [column for column, name in enumerate(names) if name in _LENGTHS]
     if not columns or _LEAST_SHARE < short_share < 1 - _LEAST_SHARE:

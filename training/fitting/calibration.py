@@ -8,11 +8,16 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from app.scoring.classifier import Classifier, Doubles, plain_similarity, probability_of
-from app.scoring.kinds import LANGUAGE_KINDS, LENGTH_KINDS
+from app.scoring.kinds import HEADLINE_KINDS, LANGUAGE_KINDS, LENGTH_KINDS
 from training.evaluation.metrics import best_shared_threshold
 from training.fitting.workbench import Sample
 
-_PLAIN_SIMILARITIES = ("interpolated", "lead_cosine")
+_LANGUAGE_LEANS = {"han_short": ("interpolated", "lead_cosine", "character_cosine")}
+_USUAL_LEANS = ("interpolated",)
+# Log-odds for each unit. The details of a headline are so few that their weights fit the training corpora.
+_HEADLINE_LEANS = {"interpolated": 1.7, "alias_cosine": 1.7}
+# Labelled short texts in those languages have no look-alike events, so the English line keeps half the say.
+_TRUST = {"other_language_short": 0.5}
 _FEWEST_CORPORA = 3  # with two, each would be judged by a model that knows a single one
 _FEWEST_OF_A_CLASS = 20
 _ANCHOR = 2
@@ -72,6 +77,9 @@ def calibrated(classifier: Classifier, held: Sequence[HeldOut], by_kind: bool = 
     classifier = _with(classifier, scale=round(classifier.settings.scale + scale, 4), offset=offset)
     if not plain:
         return classifier
+    leans = {name: lean for name, lean in _HEADLINE_LEANS.items() if name in classifier.settings.features}
+    kinds = [kind for kind in HEADLINE_KINDS if _median_change(classifier, held, kind, _FEWEST_OF_A_CLASS)]
+    classifier = _with(classifier, leans=dict.fromkeys(kinds, leans))
     lines = {kind: _median_change(classifier, held, kind, _FEWEST_OF_A_CLASS) for kind in LENGTH_KINDS}
     classifier = _with(classifier, by_kind={kind: line for kind, line in lines.items() if line})
     for kind in LANGUAGE_KINDS:
@@ -112,13 +120,16 @@ def _median_change(
 def _with_language(classifier: Classifier, held: Sequence[HeldOut], kind: str) -> Classifier:
     """Details that were learned in English are less sure elsewhere, so plain similarity gets a say too."""
     settings = classifier.settings
-    names = [name for name in _PLAIN_SIMILARITIES if name in settings.features]
-    if kind != "other_language_short":  # only short texts gained from both
-        names = names[:1]
+    known = {*settings.features, "character_cosine"}
+    wanted = _LANGUAGE_LEANS.get(kind, _USUAL_LEANS)
+    # `fast` has no embedding to lean on.
+    names = [name for name in wanted if name in known] or sorted(known & {"lead_cosine"})
+    if kind == "crosses_languages":  # its shortened views take the English lines for their lengths
+        held = [each for each in held if each.sample.name == each.sample.corpus]
     change = _best_change(classifier, held, kind, _FEWEST_OF_A_CLASS, names)
     if change is None:
         return classifier
-    scale, offset, *leans = change.round(4).tolist()
+    scale, offset, *leans = (_TRUST.get(kind, 1) * change).round(4).tolist()
     return _with(
         classifier,
         by_kind={**settings.by_kind, kind: (scale, offset)},
@@ -134,8 +145,9 @@ def _best_change(
     for each in held:
         similarities = [plain_similarity(each.sample.features, name) for name in leans]
         columns = (each.sample.labels, each.log_odds(classifier), each.margins, np.ones(len(each.margins)))
-        parts.append(np.array((*columns, *similarities))[:, each.rows_of(kind)])
-    labels, log_odds, *inputs = np.concatenate(parts, axis=1)
+        scales = classifier.calibrate(each.margins + 1, each.sample.features) - columns[1]
+        parts.append(np.array((scales, *columns, *similarities))[:, each.rows_of(kind)])
+    scales, labels, log_odds, *inputs = np.concatenate(parts, axis=1)
     if min(labels.sum(), (1 - labels).sum()) < fewest:
         return None
     pulls = np.array((2, 0.05 if leans else 0.5, *(0.01 for _ in leans)))
@@ -144,5 +156,5 @@ def _best_change(
     def loss(change: Doubles) -> float:
         return log_loss(labels > 0, log_odds + change @ matrix) + float(pulls @ change**2)
 
-    bounds = [(-_MOST_FLATTENING * classifier.settings.scale, 9), (None, None), *((0, None) for _ in leans)]
+    bounds = [(-_MOST_FLATTENING * scales.min(), 9), (None, None), *((0, None) for _ in leans)]
     return np.asarray(minimize(loss, np.zeros(len(bounds)), bounds=bounds).x)

@@ -25,17 +25,13 @@ _MOST_VARIED = 1000
 _MOST_VARIED_HEADLINES = 600
 
 
-def real_samples(
-    bench: Workbench, pairs_by_set: dict[str, list[Pair]], shortened_sets: Collection[str] | None = None
-) -> tuple[list[Sample], list[Sample]]:
+def real_samples(bench: Workbench, pairs_by_set: dict[str, list[Pair]]) -> tuple[list[Sample], list[Sample]]:
     """Whole articles, and their shortened views. A large data set counts for more, but less than its size."""
     whole, short = [], []
     mean_size = np.mean([len(pairs) for pairs in pairs_by_set.values()])
     for name, pairs in pairs_by_set.items():
         weight = float(np.sqrt(mean_size / len(pairs)))
         whole.append(bench.sample(name, pairs, weight))
-        if shortened_sets is not None and name not in shortened_sets:
-            continue
         for view, (first, second, share) in SHORT_VIEWS.items():
             shortened = views.viewed(pairs, first, second)
             if shortened != pairs:

@@ -27,7 +27,7 @@ class FittedPaper:
 class _Cosines:
     def __init__(self, bench: Workbench, pairs: Sequence[Pair]) -> None:
         self.labels = labels_of(pairs)
-        self._cosines = bench.analyser.paper_cosines(bench.analyse_pairs(pairs), bench.max_tokens)
+        self._cosines = bench.paper_analyser.paper_cosines(bench.analyse_pairs(pairs), bench.paper_tokens)
 
     def interpolated(self, weight: float) -> Floats:
         return embedding_features(*self._cosines, weight)["interpolated"]
@@ -57,7 +57,7 @@ def fit_paper(bench: Workbench, most_pairs: int | None = None) -> FittedPaper:
     }
     classifier = Classifier(fit(weight).booster, ClassifierSettings(features=["interpolated"]))
     settings = MethodSettings(
-        max_tokens=bench.max_tokens,
+        max_tokens=bench.paper_tokens,
         weight=weight,
         threshold=fit(weight).threshold,
         classifier=classifier.settings,

@@ -31,7 +31,7 @@ def fit_same_event(bench: Workbench, tuned: Sequence[Document] = ()) -> TaskMode
     say("Same event: measuring pairs")
     train_pairs = bench.pairs("train", _MOST_PAIRS)
     whole, short = real_samples(bench, train_pairs)
-    valid, valid_short = real_samples(bench, bench.pairs("valid"), train_pairs.keys())
+    valid, valid_short = real_samples(bench, bench.pairs("valid"))
     all_valid, made_up = valid + valid_short, made_up_samples(bench, train_pairs)
     real, invented, lexical = whole + short, list(made_up.values()), LEXICAL_FEATURES
     if sum(each.labels.sum() for each in whole) < _FEW_POSITIVES:

@@ -61,7 +61,9 @@ class Workbench:
         lexicon: Lexicon,
         seed: int = 0,
         max_tokens: int | None = None,
+        paper: tuple[Embedder, int | None] | None = None,
     ) -> None:
+        """`paper` is that method's embedder and window, where they are not `hybrid`'s."""
         self.task = task
         self.datasets = datasets
         self.seed = seed
@@ -69,6 +71,9 @@ class Workbench:
         self.has_fixed_window = max_tokens is not None
         self.documents = training_documents(datasets)
         self.analyser = Analyser(lexicon, fit_vocabulary(self.documents), embedder, Cache(CACHE_BYTES))
+        paper_embedder, paper_tokens = paper or (embedder, None)
+        self.paper_tokens = min(paper_tokens or self.max_tokens, encoder.max_tokens)
+        self.paper_analyser = Analyser(lexicon, self.analyser.vocabulary, paper_embedder, Cache(CACHE_BYTES))
         self._analyses: dict[tuple[str, str], Analysis] = {}
 
     def pairs(self, split: Split, most: int | None = None) -> dict[str, list[Pair]]:

@@ -1,4 +1,4 @@
-"""What en.v1 misreads in a headline: scores, dotted abbreviations, versions and the month of May."""
+"""What en.v1 misreads in a headline: scores, taglines, dotted abbreviations, versions and May."""
 
 import re
 
@@ -15,12 +15,27 @@ _TOKEN = re.compile(
     r"|\d{1,20}(?:[.,:]\d{1,6}){0,4}|[\u3040-\u9fff]"
 )
 _SPACED_SCORE = re.compile(r"(?<=\d) [-–] (?=\d{1,3}\b)")
+_DASH = " [-–—] "
+_STATION_SIGN = rf"news,? (?:& |and )?weather|(?:news|abc|cbs|nbc|fox) ?\d\d?(?:{_DASH}|$)"
+_STATION = re.compile(rf"{_DASH}(?=(?:(?!{_DASH}).){{0,60}}?\b(?:{_STATION_SIGN}))", re.IGNORECASE)
+_LOWER_CASE_WORD = re.compile(r" (?!and |of |the )[a-z]+(?: |$)")
+_SHORTEST_HEADLINE = 4  # words
 AMERICA = frozenset(("US", "U.S", "USA", "U.S.A"))
 
 
 def story_of(content: Content) -> Story:
     """The dash of `2 - 1` does not set off an outlet's name."""
-    return boilerplate.story_of(Content(_SPACED_SCORE.sub("-", content.title), content.text))
+    title = _without_station(_SPACED_SCORE.sub("-", content.title))
+    return boilerplate.story_of(Content(title, content.text))
+
+
+def _without_station(title: str) -> str:
+    """As in `- KWWL - Eastern Iowa News, Weather, Sports`, which is too long to pass for an outlet's name."""
+    dash = _STATION.search(title)
+    if not dash or _LOWER_CASE_WORD.search(title, dash.start()):
+        return title
+    headline = title[: dash.start()]
+    return headline if len(headline.split()) >= _SHORTEST_HEADLINE else title
 
 
 def tokens_of(text: str) -> list[str]:

@@ -137,7 +137,7 @@ def test_the_key_guards_scoring_and_info_but_not_the_probes(make_client):
         assert_problem(client.post(GRANULAR, json=PAIR, headers=headers), 401, "unauthorized")
     assert_problem(client.get("/info"), 401, "unauthorized")
     info = client.get("/info", headers={"Authorization": "Bearer sesame"})
-    assert info.json()["models"][0]["tasks"]["granular"]["methods"]["paper"]["max_tokens"] == 64
+    assert info.json()["models"][0]["tasks"]["granular"]["methods"]["paper"]["max_tokens"] == 256
     assert "sesame" not in info.text
     assert "security" in client.get("/openapi.json").json()["paths"]["/info"]["get"]
     assert "security" not in make_client().get("/openapi.json").json()["paths"]["/info"]["get"]

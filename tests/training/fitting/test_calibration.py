@@ -11,6 +11,7 @@ from training.fitting.calibration import HeldOut, calibrated, left_out_in_turn
 from training.fitting.linear import fit_linear
 
 PAIRS = 4000
+LEANT_ON = ("character_cosine", "template_names", "template_numbers", "other_serial")
 
 
 def corpus(name, offset, kind=None):
@@ -18,8 +19,9 @@ def corpus(name, offset, kind=None):
     rng = np.random.default_rng(0)
     margins = rng.normal(0, 2, PAIRS)
     features = {each: np.full(PAIRS, float(each == kind)) for each in LENGTH_KINDS + LANGUAGE_KINDS}
+    features |= dict.fromkeys(LEANT_ON, np.zeros(PAIRS))
     labels = rng.random(PAIRS) < probability_of(margins + offset)
-    return HeldOut(SimpleNamespace(corpus=name, labels=labels, features=features), margins)
+    return HeldOut(SimpleNamespace(name=name, corpus=name, labels=labels, features=features), margins)
 
 
 def test_each_kind_gets_its_own_line_and_an_odd_corpus_bends_none():
@@ -28,6 +30,13 @@ def test_each_kind_gets_its_own_line_and_an_odd_corpus_bends_none():
     classifier = calibrated(Classifier(None, ClassifierSettings(features=[])), held, by_kind=True)
     shifts = [np.mean(each.log_odds(classifier) - each.margins) for each in held]
     assert shifts == pytest.approx([1, 1, 1, -1, 2.5], abs=0.2)
+
+
+def test_short_texts_in_other_languages_move_halfway_from_the_english_line():
+    held = [corpus("a", 0), corpus("b", 2, "other_language_short"), corpus("c", -2, "han_short")]
+    classifier = calibrated(Classifier(None, ClassifierSettings(features=[])), held, by_kind=True)
+    shifts = [np.mean(each.log_odds(classifier) - each.margins) for each in held]
+    assert shifts == pytest.approx([0, 1, -2], abs=0.2)
 
 
 def test_no_corpus_is_judged_by_a_model_that_saw_it():
