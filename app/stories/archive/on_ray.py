@@ -3,6 +3,7 @@
 import logging
 import os
 import secrets
+import socket
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -15,6 +16,7 @@ from app.progress import progress
 from app.stories.archive.runner import Ref
 
 LOCAL = "local"
+_CONNECT_SECONDS = 10
 _RETRIES = 5  # of a task whose worker or machine died
 # Ray reads these as it is imported, and the processes that it starts inherit them.
 _LOCAL_ENVIRONMENT = {
@@ -82,6 +84,7 @@ def connected(address: str) -> Iterator[RayRunner]:
             with patch("ray._private.node.Node.start_api_server"):
                 ray.init(LOCAL, num_cpus=usable_cpus(), include_dashboard=False, **quiet)
         else:
+            _knock(address)
             ray.init(address, **quiet)
     except (OSError, RuntimeError, ValueError, ImportError, ray.exceptions.RayError) as error:
         raise SetupError("ray_unreachable", f"cannot use Ray at {address}: {error}") from None
@@ -89,6 +92,13 @@ def connected(address: str) -> Iterator[RayRunner]:
         yield RayRunner()
     finally:
         ray.shutdown()
+
+
+def _knock(address: str) -> None:
+    """Ray itself goes on trying a mistyped address for minutes."""
+    host, _, port = address.rpartition("//")[2].rpartition(":")
+    if host and port.isdecimal():
+        socket.create_connection((host.strip("[]"), int(port)), _CONNECT_SECONDS).close()
 
 
 def _receive(_: object) -> None:

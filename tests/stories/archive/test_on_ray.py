@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 import time
@@ -96,11 +97,15 @@ def test_a_tasks_error_is_ours_or_names_the_cluster(cluster):
     assert "article" not in failure.value.detail
 
 
-def test_options_that_cannot_work_are_refused(tmp_path, monkeypatch):
+def test_options_that_cannot_work_are_refused(cluster, tmp_path, monkeypatch):
     (source := tmp_path / "in.jsonl").write_text(json.dumps(FERRY))
     for options in (["--part-size", "5"], ["--ray", ""]):
         with pytest.raises(InputError, match="give --ray an address"):
             invoke(source, *options)
+    with socket.socket() as silent:  # ours, and not listening
+        silent.bind(("127.0.0.1", 0))
+        with pytest.raises(SetupError, match=r"cannot use Ray at 127\.0\.0\.1:\d+: .*refused"):
+            invoke(source, "--ray", f"127.0.0.1:{silent.getsockname()[1]}")
     monkeypatch.setitem(sys.modules, "ray", None)
     with patch.dict(os.environ), pytest.raises(SetupError, match=r"samestory\[ray\]"):
         invoke(source, "--ray", "local")

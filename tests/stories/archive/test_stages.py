@@ -89,6 +89,12 @@ def test_an_archive_of_one_part_is_one_batch_to_the_last_digit(both):
     assert in_parts == whole
 
 
+def test_an_empty_archive_and_one_of_only_generic_titles(both):
+    assert both([], 5)[0] == []
+    in_parts, whole, _ = both([{"id": str(number), "title": "Breaking news"} for number in range(5)], 2)
+    assert in_parts == whole
+
+
 def test_identical_texts_meet_however_many_and_however_late(both):
     repeats = [FERRY | {"id": f"r{year}", "published": f"{year}-01-05"} for year in range(2010, 2022)]
     in_parts, _, _ = both(repeats + unrelated(8), 3)
