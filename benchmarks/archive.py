@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import psutil
 import typer
@@ -17,20 +17,14 @@ from app.files import read_records
 from benchmarks.story_sets import EventSet
 from training.reporting.summaries import markdown
 
-_COLUMNS = (
-    "input",
-    "articles",
-    "parts",
-    "B-cubed",
-    "CPU ms an article, one process",
-    "on Ray",
-    "driver's MB",
-)
+_COLUMNS = ("input", "articles", "parts", "B-cubed", "ms, one process", "ms, Ray", "ms, driver", "MB, driver")
+_FEW = 40
 
 
 class Run(NamedTuple):
     stories: list[str]
     cpu_seconds: float  # of the command and all that it started
+    own_seconds: float
     own_megabytes: float  # the command's peak, without the object store's shared pages
     log: str
 
@@ -51,20 +45,35 @@ def main(
         "full articles": [each.fields | {"id": str(at)} for at, each in enumerate(islice(full, articles))],
     }
     table = [list(_COLUMNS)]
+    idle_alone, idle_on_ray = _both(dated[:_FEW] or inputs["full articles"][:_FEW], parts)
     for name, records in inputs.items():
-        if count := len(records):
-            with TemporaryDirectory() as folder:
-                source = Path(folder, "articles.jsonl")
-                source.write_text("".join(f"{json.dumps(record)}\n" for record in records))
-                alone = _run(source)
-                on_ray = _run(source, "--ray", "local", "--part-size", str(max(2, count // parts)))
+        if records:
+            alone, on_ray = _both(records, parts)
             agreement = EventSet(name, [], alone.stories).b_cubed(on_ray.stories)
             made = on_ray.log.partition("parts: ")[2].partition(", ")[0]
-            costs = (f"{1000 * run.cpu_seconds / count:.1f}" for run in (alone, on_ray))
-            table.append(
-                [name, f"{count:,}", made, f"{agreement:.3f}", *costs, f"{on_ray.own_megabytes:.0f}"]
+            seconds = (
+                alone.cpu_seconds - idle_alone.cpu_seconds,
+                on_ray.cpu_seconds - idle_on_ray.cpu_seconds,
+                on_ray.own_seconds - idle_on_ray.own_seconds,
             )
+            costs = [
+                *(f"{1000 * each / len(records):.2f}" for each in seconds),
+                f"{on_ray.own_megabytes:.0f}",
+            ]
+            table.append([name, f"{len(records):,}", made, f"{agreement:.3f}", *costs])
+            typer.echo(table[-1], err=True)
     typer.echo(markdown(table))
+    typer.echo(
+        "Milliseconds are of CPU for each article, without start-up. That took "
+        f"{idle_alone.cpu_seconds:.0f} s of CPU in one process and {idle_on_ray.cpu_seconds:.0f} s on Ray."
+    )
+
+
+def _both(records: list[dict[str, Any]], parts: int) -> tuple[Run, Run]:
+    with TemporaryDirectory() as folder:
+        source = Path(folder, "articles.jsonl")
+        source.write_text("".join(f"{json.dumps(record)}\n" for record in records))
+        return _run(source), _run(source, "--ray", "local", "--part-size", str(max(2, len(records) // parts)))
 
 
 def _run(source: Path, *options: str) -> Run:
@@ -80,11 +89,17 @@ def _run(source: Path, *options: str) -> Run:
                 peak = max(peak, memory.rss - getattr(memory, "shared", 0))
                 for each in (driver, *driver.children(recursive=True)):
                     seconds[each.pid] = sum(each.cpu_times()[:2])
-            time.sleep(0.2)
+            time.sleep(0.25)
     if process.returncode:
         raise SystemExit(log.read_text())
     stories = [each.fields["story"] for each in read_records(out)]
-    return Run([story for story in stories if story], sum(seconds.values()), peak / 1e6, log.read_text())
+    return Run(
+        [story for story in stories if story],
+        sum(seconds.values()),
+        seconds[process.pid],
+        peak / 1e6,
+        log.read_text(),
+    )
 
 
 if __name__ == "__main__":
