@@ -134,4 +134,4 @@ def _runs_by_size(sizes: Places) -> Iterator[tuple[Places, Places]]:
 
 
 def _sizes(tables: Sequence[Table]) -> Places:
-    return np.array([len(table._keys) for table in tables]) // _KEY_BYTES
+    return np.array([len(table._keys) // _KEY_BYTES for table in tables])

@@ -19,10 +19,8 @@ _VECTOR_NEIGHBOURS = 4
 def score_candidates(pairs: ScoredPairs, terms: sparse.csr_array, by_terms: Neighbours | None = None) -> None:
     """Scores at most a fixed number of pairs for each article, however many are alike."""
     count = len(pairs.readings)
-    found = Neighbours.joined(
-        [by_terms or term_neighbours(terms, np.arange(count), TERM_NEIGHBOURS), _paraphrases(pairs)]
-    )
-    found = Neighbours(*(field.astype(np.int32) for field in found))  # halves its memory
+    found = _narrowed(by_terms or term_neighbours(terms, np.arange(count), TERM_NEIGHBOURS))
+    found = Neighbours(*map(np.concatenate, zip(found, _narrowed(_paraphrases(pairs)), strict=True)))
     is_open = np.ones(count, np.bool_)
     for first, end in pairwise(_RANKS):
         chosen = (found.rank >= first) & (found.rank < end) & is_open[found.row]
@@ -34,6 +32,10 @@ def score_candidates(pairs: ScoredPairs, terms: sparse.csr_array, by_terms: Neig
             np.bincount(row, ~verdicts["is_reprint"], count) > 0
         )
         is_open[row] = goes_on[row]  # a part of an archive may lack an article's nearest
+
+
+def _narrowed(found: Neighbours) -> Neighbours:
+    return Neighbours(*(field.astype(np.int32) for field in found))
 
 
 def _paraphrases(pairs: ScoredPairs) -> Neighbours:
