@@ -1,5 +1,7 @@
 """Groups a batch's articles into stories from as few scored pairs as it can."""
 
+import zlib
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
@@ -24,7 +26,6 @@ _MOST_ROUNDS = 30
 _GROUPS_COMPARED = 3
 _FIRST_SAMPLE, _FULL_SAMPLE = 4, 16  # pairs
 _CLEAR_MARGIN = 0.1  # of support; a first sample that far from the bar settles it
-_GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
 def cluster(pairs: ScoredPairs, terms: sparse.csr_array, by_terms: Neighbours | None = None) -> Indices:
@@ -37,11 +38,14 @@ def cluster(pairs: ScoredPairs, terms: sparse.csr_array, by_terms: Neighbours | 
     score_candidates(pairs, terms, by_terms)
     labels = wordings = _reprint_groups(pairs)
     firsts = np.unique(wordings, return_index=True)[1]
+    # Samples are drawn in an order of hashes, so that one member more or fewer seldom changes them.
+    hashes = [zlib.crc32(pairs.readings[first].analysis.opening.encode()) for first in firsts.tolist()]
+    shuffled = firsts[np.argsort(hashes, kind="stable")]
     is_new = np.bincount(labels) > 1
     least_mean = int(support_of(pairs.judge.threshold) * _MILLIONTHS)
     for _ in range(_MOST_ROUNDS):
         compared = _groups_to_compare(pairs, terms, labels, is_new)
-        estimates = _sampled_totals(pairs, firsts, labels[firsts], *compared)
+        estimates = _sampled_totals(pairs, shuffled, labels[shuffled], *compared)
         merged = average_linkage(
             _scored_totals(pairs, wordings, labels[firsts]).maximum(estimates),
             _link_counts(pairs, labels),
@@ -105,7 +109,7 @@ def _groups_to_compare(
 def _sampled_totals(
     pairs: ScoredPairs, texts: Indices, labels: Indices, left: Indices, right: Indices
 ) -> sparse.csr_array:
-    """The total support between two groups of these texts: exact for small ones, else from an even sample."""
+    """The total support between two groups of these texts: exact for small ones, else from a sample."""
     sizes = np.bincount(labels)
     means = _sampled_means(pairs, texts, labels, left, right, _FIRST_SAMPLE)
     is_close = np.abs(means - support_of(pairs.judge.threshold)) < _CLEAR_MARGIN
@@ -123,9 +127,8 @@ def _sampled_means(
     owner = np.repeat(np.arange(len(left)), drawn)
     turn = np.arange(len(owner)) - (np.cumsum(drawn) - drawn)[owner]
     left_size, right_size = sizes[left][owner], sizes[right][owner]
-    left_place = turn * left_size // drawn[owner]
-    spread = (turn * _GOLDEN_RATIO % 1 * right_size).astype(np.int64)
-    right_place = np.where((possible == drawn)[owner], turn % right_size, spread)
+    left_place = turn % left_size
+    right_place = (turn + turn // np.lcm(left_size, right_size)) % right_size  # no pair comes twice
     verdicts = pairs.score(
         members[starts[left][owner] + left_place],
         members[starts[right][owner] + right_place],
