@@ -4,6 +4,8 @@ Threads that all want the GIL slow each other down, and starve the event loop an
 Outside a request, `checkpoint` and `waiting` do nothing.
 """
 
+import ctypes
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -110,3 +112,9 @@ def waiting() -> Iterator[None]:
         yield
     finally:
         work._take_turn()
+
+
+def return_freed_memory() -> None:
+    """glibc keeps what a thread has freed, even where no other thread can use it."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -12,7 +12,7 @@ from app.scoring.reading import Reading
 from app.scoring.scorer import Scorer
 from app.stories.judge import SHORT_TERMS
 from app.stories.pairs import Track
-from app.work import checkpoint, waiting
+from app.work import checkpoint, return_freed_memory, waiting
 
 _ARTICLES_PER_STEP = 512
 _MOST_EXACT_STEPS = 100  # beyond them, all embeddings are kept in half precision
@@ -40,6 +40,9 @@ def prepared(scorer: Scorer, articles: Iterable[Article], track: Track) -> list[
                 read = steps[step].result()
             is_too_exact = step < _MOST_EXACT_STEPS < len(steps)  # or the order of the input would matter
             readings += _with_vectors(scorer, read, halved=True) if is_too_exact else read
+        if len(steps) > _MOST_EXACT_STEPS:
+            steps.clear()
+            return_freed_memory()
         return readings
     finally:
         with waiting():
