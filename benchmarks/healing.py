@@ -45,8 +45,8 @@ def main(
         _row("one batch", [batch_score(judge, each) for each in sets])
         orders = {"in the file's order": None} | {f"shuffle {seed + 1}": seed for seed in range(shuffles)}
         for way, at_once, auto_merge in (
-            ("`auto_merge`, one a call", 1, True),
             ("`auto_merge`, 100 a call", 100, True),
+            ("`auto_merge`, one a call", 1, True),
             ("without it", 100, False),
         ):
             for order, seed in orders.items():

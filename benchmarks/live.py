@@ -54,7 +54,7 @@ def main(
                 table.append([f"{sent:,}", *(f"{1000 * each / sent:.2f}" for each in spent), f"{peak:.0f}"])
     print(markdown(table), f"\nsamestory, start-up included: {ended - started:.1f} s", sep="\n", flush=True)
     if peer:
-        theirs = usual_grouping.seconds_for([each["title"] for each in records])
+        theirs = usual_grouping.seconds_for([str(each["title"]) for each in records])
         ratio = theirs / (ended - started)
         print(f"sentence-transformers: {theirs:.1f} s, so samestory is {ratio:.2f}× as fast")
 
