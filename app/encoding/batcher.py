@@ -2,6 +2,8 @@
 
 import logging
 import math
+import os
+import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
@@ -17,6 +19,7 @@ from app.work import checkpoint, waiting
 logger = logging.getLogger("samestory")
 _BATCHES_PER_WAVE = 2  # for each stream
 _MOST_PADDING = 0.25
+_NICENESS = 12
 _HARMLESS_TEXT = "news"
 
 
@@ -92,6 +95,8 @@ class Batcher:
             return [self._unfinished[text, max_tokens] for text in texts]
 
     def _serve(self) -> None:
+        if sys.platform == "linux":  # elsewhere it would lower the whole process
+            os.nice(_NICENESS)  # the streams fill every core, and the event loop must still get one at once
         while batch := self._next_batch():
             self._run(batch)
 

@@ -42,6 +42,12 @@ class Cache:
                 self.size -= self._entries.popitem(last=False)[1][1]
             metrics.CACHE_BYTES.set(self.size)
 
+    def clear(self) -> None:
+        with self._lock:
+            self._entries.clear()
+            self.size = 0
+            metrics.CACHE_BYTES.set(0)
+
 
 class CachedEmbedder:
     def __init__(self, embedder: Embedder, cache: Cache) -> None:

@@ -1,8 +1,6 @@
 """The CPU back end: ONNX Runtime, as one single-threaded stream a core over one copy of the weights."""
 
-import ctypes
 import json
-import sys
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,6 +10,7 @@ from app.encoding.hub import reading
 from app.encoding.onnx_models import BertModel, ExportedModel
 from app.encoding.tokenizer import shared_tokenizer
 from app.errors import SetupError
+from app.work import return_freed_memory
 
 _PUBLISHED_MODES: dict[str, Pooling] = {
     "mean": "mean",
@@ -34,7 +33,7 @@ class OnnxEncoder:
         )
         self._model = ExportedModel(weights) if spec.export else BertModel(weights, spec.delta, int8)
         self._tokenizer = shared_tokenizer(weights)
-        _return_freed_memory()
+        return_freed_memory()  # loading passes the weights through copies
 
     def encode(self, texts: Sequence[str], max_tokens: int) -> Vectors:
         pooled: dict[int, Vectors] = {}
@@ -63,9 +62,3 @@ def _published_pooling(weights: Weights) -> Pooling:
         f"the encoder {weights.repository} pools by neither the mean nor the first token; "
         "use --device torch-cpu",
     )
-
-
-def _return_freed_memory() -> None:
-    """Loading passes the weights through copies, whose memory glibc would otherwise keep."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)

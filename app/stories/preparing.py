@@ -42,6 +42,7 @@ def prepared(scorer: Scorer, articles: Iterable[Article], track: Track) -> list[
             readings += _with_vectors(scorer, read, halved=True) if is_too_exact else read
         if len(steps) > _MOST_EXACT_STEPS:
             steps.clear()
+            scorer.cache.clear()  # of second copies
             return_freed_memory()
         return readings
     finally:
