@@ -1,14 +1,13 @@
 """Labelled events, and the measure of a grouping against them."""
 
-from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean, harmonic_mean
 
 from app.files import read_records
 from app.text.cleaning import has_words
 from training.data.dataset import Split
+from training.evaluation import metrics
 
 
 @dataclass(frozen=True)
@@ -27,12 +26,7 @@ class EventSet:
         return EventSet(self.name, records, [self.events[place] for place in kept])
 
     def b_cubed(self, stories: Sequence[Hashable]) -> float:
-        """F1 of the mean share of an article's story that is its event, and the other way round."""
-        cells = list(zip(self.events, stories, strict=True))
-        both, event_sizes, story_sizes = Counter(cells), Counter(self.events), Counter(stories)
-        precision = fmean(both[cell] / story_sizes[cell[1]] for cell in cells)
-        recall = fmean(both[cell] / event_sizes[cell[0]] for cell in cells)
-        return harmonic_mean([precision, recall])
+        return metrics.b_cubed(self.events, stories)
 
 
 def event_sets(data: Path, split: Split) -> list[EventSet]:

@@ -82,6 +82,8 @@ def test_compare(tmp_path):
 
 def test_the_openapi_document_tells_the_truth(tmp_path):
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+    # Any other `wait` rightly holds its answer back, for longer than the fuzzer will wait.
+    (tmp_path / "schemathesis.toml").write_text('[parameters]\n"query.wait" = 0\n')
     with running_server() as server:
         command = [
             Path(SAMESTORY).with_name("schemathesis"),
