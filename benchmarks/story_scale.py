@@ -49,7 +49,7 @@ def main(
         print(f"\neach headline takes {large / small:.2f} times as long")
         return
     encoder = load_bundle(find_bundle(model)).encoder.name
-    theirs = usual_grouping.seconds_for([each["title"] for each in records], encoder)
+    theirs = usual_grouping.seconds_for([str(each["title"]) for each in records], encoder)
     print(f"\n{encoder}: {theirs:.1f} s, so samestory is {theirs / runs[0].seconds:.2f}× as fast")
 
 

@@ -134,7 +134,7 @@ def _sampled_means(
         members[starts[right][owner] + right_place],
         "Comparing neighbouring stories",
     )
-    return np.bincount(owner, verdicts["support"], len(left)) / drawn
+    return np.asarray(np.bincount(owner, verdicts["support"], len(left)) / drawn)
 
 
 def _symmetric(left: Indices, right: Indices, values: NDArray[np.floating], count: int) -> sparse.csr_array:

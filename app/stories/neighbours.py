@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from app.scoring.analysis import Analysis
 from app.stories.signature import Signature, signature_of
 from app.work import checkpoint
 
-Indices = NDArray[np.int64]
+Indices = NDArray[np.signedinteger[Any]]  # 32 bits where a large batch needs the memory
 Rarity = Callable[[Indices], NDArray[np.float32]]  # of terms, by their keys
 _VectorRows = Vectors | Sequence[Vectors]  # a list spares a batch a second copy of them
 TERMS = 160  # of one article

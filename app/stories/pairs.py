@@ -46,7 +46,9 @@ class ScoredPairs:
         """The verdict on each pair. No pair goes to the scorer twice."""
         if len(left) > _PAIRS_PER_PASS:
             parts = (np.array_split(side, len(left) // _PAIRS_PER_PASS + 1) for side in (left, right))
-            return np.concatenate([self.score(*part, purpose) for part in zip(*parts, strict=True)])
+            return np.concatenate(
+                [self.score(one, other, purpose) for one, other in zip(*parts, strict=True)]
+            )
         count, readings = len(self.readings), self.readings
         codes = np.minimum(left, right, dtype=np.int64) * count + np.maximum(left, right)
         distinct = np.unique(codes, return_index=True)[0]  # asking for indices makes numpy sort, not hash
