@@ -36,12 +36,13 @@ def vector_of(text):
     return vector / np.linalg.norm(vector)
 
 
-def random_delta(dimension, seed=0):
+def random_delta(dimension, seed=0, kept=()):
     rng = np.random.default_rng(seed)
     layers = ("encoder.layer.0.attention.self.key", "encoder.layer.1.attention.output.dense")
     shapes = {"up": (dimension, 4), "down": (4, dimension)}
     return Delta.from_factors(
-        {f"{layer}.{side}": rng.normal(0, 0.2, shape) for layer in layers for side, shape in shapes.items()}
+        {f"{layer}.{side}": rng.normal(0, 0.2, shape) for layer in layers for side, shape in shapes.items()},
+        kept,
     )
 
 

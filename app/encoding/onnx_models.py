@@ -19,6 +19,7 @@ from app.encoding.tokenizer import Ids
 from app.errors import SetupError
 
 _WORD_TABLE = "embeddings.word_embeddings.weight"
+_LAYER = "encoder.layer."
 _PLAIN_BERT = {"model_type": "bert", "hidden_act": "gelu", "position_embedding_type": "absolute"}
 
 
@@ -40,6 +41,8 @@ class BertModel:
         with reading(weights, "model.safetensors") as path:
             tensors = _all_but_the_table(path)
             if delta:
+                kept = delta.kept_layers(config["num_hidden_layers"])
+                tensors, config["num_hidden_layers"] = _with_layers(tensors, kept), len(kept)
                 delta.add_to(tensors)
             self._words = _mapped_table(path)
             first_segment = tensors["embeddings.token_type_embeddings.weight"][0]
@@ -65,6 +68,15 @@ def _all_but_the_table(path: Path) -> dict[str, Vectors]:
     with safe_open(path, "numpy") as file:
         names = set(file.keys()) - {_WORD_TABLE}
         return {name: file.get_tensor(name).astype(np.float32, copy=False) for name in names}
+
+
+def _with_layers(tensors: dict[str, Vectors], kept: list[int]) -> dict[str, Vectors]:
+    return {name: tensor for name, tensor in tensors.items() if not name.startswith(_LAYER)} | {
+        name.replace(f"{_LAYER}{layer}.", f"{_LAYER}{place}."): tensor
+        for place, layer in enumerate(kept)
+        for name, tensor in tensors.items()
+        if name.startswith(f"{_LAYER}{layer}.")
+    }
 
 
 def _mapped_table(path: Path) -> NDArray[Any]:

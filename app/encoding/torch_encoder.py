@@ -6,7 +6,9 @@ from typing import Any
 import torch
 from sentence_transformers import SentenceTransformer
 
+from app.encoding.delta import Delta
 from app.encoding.encoder import EncoderSpec, Vectors, Weights, unit_length
+from app.encoding.hub import fetch
 from app.errors import SetupError
 
 _CPU_BATCH_TOKENS = 2048
@@ -54,19 +56,28 @@ def best_gpu() -> str | None:
 
 def load_model(spec: EncoderSpec, device: str, half: bool = False) -> Any:
     """A SentenceTransformer with the spec's pooling and delta."""
+    if spec.torch.pooling != "as_published" and spec.torch.revision:
+        # The CPU back end caches all else. Without this file, transformers would guess the tokenizer's kind.
+        fetch(spec.torch, "tokenizer_config.json")
     model = load_published(spec.torch).float()
     if spec.torch.pooling != "as_published":
         model = SentenceTransformer(modules=[model[0], _Pooling(spec.torch.pooling == "cls")], device="cpu")
     if spec.delta:
-        spec.delta.add_to(
-            {name: each.detach().numpy() for name, each in model[0].auto_model.named_parameters()}
-        )
+        _apply(spec.delta, model[0].auto_model)
     try:
         return model.to(device, torch.float16 if half else torch.float32)
     except (RuntimeError, AssertionError) as error:  # torch asserts when built without CUDA
         raise SetupError(
             "device_unavailable", f"torch cannot use the device {device}; try --device cpu"
         ) from error
+
+
+def _apply(delta: Delta, transformer: Any) -> None:
+    if transformer.config.model_type == "bert":
+        layers = transformer.encoder.layer
+        kept = [layers[each] for each in delta.kept_layers(len(layers))]
+        transformer.encoder.layer, transformer.config.num_hidden_layers = torch.nn.ModuleList(kept), len(kept)
+    delta.add_to({name: each.detach().numpy() for name, each in transformer.named_parameters()})
 
 
 def load_published(weights: Weights) -> Any:

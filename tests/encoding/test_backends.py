@@ -10,6 +10,7 @@ from app.encoding import backends
 from app.encoding.backends import open_encoder
 from app.encoding.describing import describe_encoder
 from app.encoding.encoder import DEFAULT_ENCODER, WORLD_ENCODER, window
+from app.encoding.hub import fetch
 from app.encoding.onnx_models import ExportedModel
 from app.encoding.torch_encoder import best_gpu
 from app.errors import SamestoryError
@@ -48,6 +49,17 @@ def test_the_multilingual_encoder_agrees_too_and_joins_translations():
     vectors = open_encoder(WORLD_ENCODER, "cpu").encode(texts, 64)
     np.testing.assert_allclose(vectors, open_encoder(WORLD_ENCODER, "torch-cpu").encode(texts, 64), atol=1e-4)
     assert vectors[0] @ vectors[1] > 0.6 > vectors[0] @ vectors[4]
+
+
+def test_torch_does_not_guess_at_what_the_cpu_left_uncached(tmp_path, monkeypatch):
+    folder = f"models--{WORLD_ENCODER.name.replace('/', '--')}/snapshots/{WORLD_ENCODER.torch.revision}"
+    (tmp_path / folder).mkdir(parents=True)
+    for name in ("config.json", "model.safetensors", "tokenizer.json"):
+        (tmp_path / folder / name).symlink_to(fetch(WORLD_ENCODER.torch, name))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    with pytest.raises(SamestoryError, match="samestory download"):
+        open_encoder(WORLD_ENCODER, "torch-cpu")
 
 
 @pytest.mark.parametrize("base", [DEFAULT_ENCODER, WORLD_ENCODER])

@@ -1,6 +1,7 @@
 """Deltas, pooling and damaged files, on a tiny encoder."""
 
 import json
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -32,8 +33,19 @@ def test_both_back_ends_apply_a_delta_and_leave_the_files_alone(spec):
     np.testing.assert_allclose(vectors_of(spec, "torch-cpu"), base, atol=1e-5)
 
 
+def test_both_back_ends_run_the_layers_that_a_delta_keeps(spec):
+    deltas = [Delta.from_factors({}, [0]), Delta.from_factors({}, [1]), random_delta(32, kept=[1, 0])]
+    found = [vectors_of(spec.with_delta(each)) for each in (*deltas, random_delta(32), None)]
+    assert all(np.abs(one - other).max() > 0.01 for one, other in combinations(found, 2))
+    for delta, vectors in zip(deltas, found, strict=False):
+        np.testing.assert_allclose(vectors_of(spec.with_delta(delta), "torch-cpu"), vectors, atol=1e-5)
+
+
 @pytest.mark.parametrize("device", ["cpu", "torch-cpu"])
-@pytest.mark.parametrize("delta", [random_delta(48), Delta(b"not tensors")])
+@pytest.mark.parametrize(
+    "delta",
+    [random_delta(48), random_delta(32, kept=[0, 2]), random_delta(32, kept=[1]), Delta(b"not tensors")],
+)
 def test_a_delta_of_another_encoder_is_refused(spec, delta, device):
     with pytest.raises(SetupError, match="delta does not fit"):
         open_encoder(spec.with_delta(delta), device)

@@ -1,6 +1,7 @@
 """A transformer with trainable low-rank terms beside its frozen weights."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-_TEXTS_PER_PASS = 24  # of about one length, so that little of a pass is padding
+_MOST_LENGTH_RATIO = 1.5  # within one pass, so that little of it is padding
+_WARM_UP_STEPS = 15
 
 
 class _LowRank(nn.Module):
@@ -39,13 +41,13 @@ class Adapted:
         return [factor for term in self._terms.values() for factor in (term.down, term.up)]
 
     def embed(self, texts: Sequence[str], max_tokens: int) -> Tensor:
-        order = np.argsort([len(text) for text in texts], kind="stable")
+        tokenise = partial(self._model.tokenizer, truncation=True, max_length=max_tokens)
+        lengths = np.array([len(ids) for ids in tokenise(list(texts))["input_ids"]])
+        order = lengths.argsort(kind="stable")
+        bands = np.log(lengths[order]) // np.log(_MOST_LENGTH_RATIO)
         passes = []
-        for start in range(0, len(order), _TEXTS_PER_PASS):
-            chunk = [texts[index] for index in order[start : start + _TEXTS_PER_PASS]]
-            tokens = self._model.tokenizer(
-                chunk, padding=True, truncation=True, max_length=max_tokens, return_tensors="pt"
-            )
+        for chunk in np.split(order, np.flatnonzero(np.diff(bands)) + 1):
+            tokens = tokenise([texts[place] for place in chunk], padding=True, return_tensors="pt")
             passes.append(self._model(dict(tokens.to(self._model.device)))["sentence_embedding"])
         return nn.functional.normalize(torch.cat(passes)[torch.from_numpy(np.argsort(order))])
 
@@ -55,3 +57,20 @@ class Adapted:
             for name, term in self._terms.items()
             for side, factor in (("down", term.down), ("up", term.up))
         }
+
+
+def optimising(model: Adapted, learning_rate: float, steps: int) -> Callable[[Any], None]:
+    """Takes a step for each loss, at a rate that warms up and then falls to 0."""
+    optimiser = torch.optim.AdamW(model.parameters(), learning_rate, weight_decay=0)
+    rate = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda done: min((done + 1) / _WARM_UP_STEPS, 1) * (1 - done / steps)
+    )
+
+    def learn(loss: Any) -> None:
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
+        optimiser.step()
+        optimiser.zero_grad()
+        rate.step()
+
+    return learn

@@ -13,13 +13,12 @@ from app.encoding.delta import Delta
 from app.encoding.encoder import EncoderSpec, Vectors
 from app.encoding.torch_encoder import load_model
 from app.progress import say, track
-from training.encoder.adapter import Adapted
+from training.encoder.adapter import Adapted, optimising
 from training.encoder.examples import Batch, Events
 from training.encoder.validation import PairSets, Precision, precision_of
 
 _RANK = 16
 _LEARNING_RATE = 7e-4
-_WARM_UP_STEPS = 15
 _TRAINING_TOKENS, _VALIDATION_TOKENS = 48, 64
 _SHARPNESS = 20  # cosines to logits
 
@@ -44,20 +43,13 @@ def train_delta(
     torch.manual_seed(schedule.seed)
     rng = random.Random(schedule.seed)
     model = Adapted(load_model(spec.with_delta(None), choose_device(device).removeprefix("torch-")), _RANK)
-    optimiser = torch.optim.AdamW(model.parameters(), _LEARNING_RATE, weight_decay=0)
-    rate = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda done: min((done + 1) / _WARM_UP_STEPS, 1) * (1 - done / schedule.steps)
-    )
+    learn = optimising(model, _LEARNING_RATE, schedule.steps)
     checked = {schedule.steps * (check + 1) // schedule.checks for check in range(schedule.checks)}
     say("Average precision on validation pairs, of the encoder alone / with shared words")
     best, delta = _check(model, valid, "Before"), None
     for step in track(range(1, schedule.steps + 1), "Fine-tuning"):
         [source] = rng.choices(sources, [each.drawing.share for each in sources])
-        _loss(model, source.batch(rng)).backward()
-        torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
-        optimiser.step()
-        optimiser.zero_grad()
-        rate.step()
+        learn(_loss(model, source.batch(rng)))
         if step in checked and (precision := _check(model, valid, f"After {step} steps")).mean > best.mean:
             best, delta = precision, Delta.from_factors(model.factors())
     return delta
