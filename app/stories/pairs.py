@@ -12,12 +12,13 @@ from scipy.sparse.csgraph import reverse_cuthill_mckee
 from app.scoring.reading import Reading
 from app.stories.judge import VERDICT, Judge
 from app.stories.neighbours import Indices
-from app.work import side_by_side
+from app.work import return_freed_memory, side_by_side
 
 # Wraps a long loop, given what the loop does, so that a command can draw a bar.
 Track = Callable[[range, str], Iterable[int]]
 _PAIRS_PER_STEP = 2048
 _PAIRS_PER_PASS = 200_000  # bounds the memory for sorting them
+_MANY_PAIRS = 500_000  # their arrays leave holes of many megabytes as they grow
 
 
 def untracked(steps: range, description: str) -> Iterable[int]:
@@ -68,6 +69,8 @@ class ScoredPairs:
         places = self._codes.searchsorted(unseen)
         self._codes = np.insert(self._codes, places, unseen)
         self.verdicts = np.insert(self.verdicts, places, verdicts)
+        if len(self._codes) > _MANY_PAIRS:
+            return_freed_memory()
         return np.asarray(self.verdicts[self._codes.searchsorted(codes)])
 
 

@@ -17,11 +17,14 @@ _LINK = re.compile(r" ?https?://\S+", re.IGNORECASE)
 _MARKER_REACH = 300
 _MARKER_WORDS = ("[", "read", "appeared")
 
-# Phrases that only a site says.
+# Phrases that only a site says. Those that open a sentence are apart, or they would be tried at every letter.
 _SITE_PHRASE = re.compile(
-    r"all rights reserved|(?:click|tap) here|enable javascript|©|^copyright (?:\(c\)|\d{4}|by\b)"
+    r"all rights reserved|click here|tap here|enable javascript|©"
     r"|may not be (?:published|reproduced|republished)|no part of this|story continues below"
     r"|contributed (?:to this (?:report|story|article)|reporting)|this (?:site|website) uses"
+)
+_SITE_OPENING = re.compile(
+    r"^copyright (?:\(c\)|\d{4}|by\b)"
     r"|^\W*(?:additional )?(?:reporting|editing) by |^\W*advertisement\W*$"
     r"|^\W*(?:read more|read also|also read|related|see also|watch|photo|image)(?: \w+)?:"
     r"|^\W*(?:sign up|sign in|log in|subscribe|register) (?:for|to|now|today|here|and)\b"
@@ -112,7 +115,7 @@ def _is_notice(sentence: str) -> bool:
             return False
     elif not _ADDRESS_WORDS.isdisjoint(words) and not _SPEECH.search(lowered):
         return True
-    return _SITE_PHRASE.search(lowered) is not None
+    return bool(_SITE_OPENING.match(lowered) or _SITE_PHRASE.search(lowered))
 
 
 def _without_outlet(title: str) -> str:
