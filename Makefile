@@ -26,7 +26,7 @@ TOPICS = $(addprefix $(DATA)/topics/,huffpost sib200) training/news/topic_seeds.
 UNSEEN_TOPICS = $(addprefix $(DATA)/topics/,bbc inshorts)
 TRAIN = $(BIN)/samestory train --credits training/news/credits.json --no-report --device cpu
 background = $(foreach each,$(1),--background $(DATA)/$(each)/articles.jsonl.gz)
-# To fine-tune anew: python -m training.encoder.shipped DATA FILE, then make model-news DELTA=FILE.
+# To train the encoder anew: python -m training.encoder.shipped DATA FILE, then make model-news DELTA=FILE.
 DELTA ?= models/news/granular/delta.safetensors
 
 model: model-news model-world
@@ -36,8 +36,8 @@ model: model-news model-world
 model-news: needs-data $(VENV)/.serve
 	$(TRAIN) $(EVENTS) $(DATA)/topics/huffpost $(DATA)/topics/uci $(filter-out %/huffpost,$(TOPICS)) \
 		$(addprefix --validate-on ,$(UNSEEN_TOPICS)) --out build/news-topics
-	$(TRAIN) $(EVENTS) --base build/news-topics --delta $(DELTA) --max-tokens 64 --paper-tokens 256 \
-		$(call background,stream/uci topics/huffpost) --out models/news
+	$(TRAIN) $(EVENTS) --base build/news-topics --delta $(DELTA) --max-tokens 64 --long-tokens 40 \
+		--paper-tokens 256 $(call background,stream/uci topics/huffpost) --out models/news
 
 model-world: needs-data $(VENV)/.serve
 	$(TRAIN) $(EVENTS) $(addprefix --validate-on ,$(LANGUAGES)) --max-tokens 64 \

@@ -57,6 +57,10 @@ def train(
     paper_tokens: Annotated[
         int | None, typer.Option(min=8, help="The same for `paper`.", show_default="--max-tokens, else all")
     ] = None,
+    long_tokens: Annotated[
+        int | None,
+        typer.Option(min=8, help="Fewer, for the event of two long articles.", show_default="--max-tokens"),
+    ] = None,
     background: Annotated[
         list[Path] | None,
         typer.Option(metavar="FILE", help="Unlabelled articles that teach which words are rare. Repeatable."),
@@ -89,9 +93,8 @@ def train(
     if corrections:
         from training.corrections.learning import learn_from_corrections
 
-        if not base or any(
-            (data, encoder, fine_tune, delta, any_language, max_tokens, paper_tokens, background, validate_on)
-        ):
+        for_fitting = (encoder, fine_tune, delta, any_language, max_tokens, paper_tokens, long_tokens)
+        if not base or any((data, *for_fitting, background, validate_on)):
             raise InputError(
                 "invalid_option", "--corrections needs --base, and takes no DATA or options for fitting"
             )
@@ -111,6 +114,7 @@ def train(
         any_language=any_language,
         max_tokens=max_tokens,
         paper_tokens=paper_tokens,
+        long_tokens=long_tokens,
         fine_tune=fine_tune,
         delta=Delta(delta.read_bytes()) if delta else None,
         background=[load_background(path) for path in background or ()],

@@ -14,6 +14,7 @@ from app.errors import InputError
 from app.progress import say
 from app.scoring.bundle import Bundle, EncoderUse, TaskModel, find_bundle, load_bundle
 from app.scoring.lexicon import Lexicon
+from app.scoring.manifest import TaskSettings
 from app.scoring.scorer import Scorer
 from app.tasks import TASKS, Task
 from app.text.en_v1 import EN_V1
@@ -46,6 +47,7 @@ class TrainOptions:
     any_language: bool = False  # also implied by the base's pipeline and by the multilingual encoder
     max_tokens: int | None = None
     paper_tokens: int | None = None  # else as `max_tokens`
+    long_tokens: int | None = None
     fine_tune: bool = False
     delta: Delta | None = None
     background: Sequence[Dataset] = ()  # teaches the same-event lexicon, and nothing else
@@ -74,6 +76,8 @@ def train_bundle(datasets: Sequence[Dataset], out: Path, options: TrainOptions |
             tuned = [each for dataset in labelled if specs[task].delta for each in tuning_half(dataset)]
             model = fit_same_event(bench, tuned) if task == "granular" else fit_same_topic(bench, datasets)
             settings = model.settings.model_copy(update={"fine_tuned": specs[task].delta is not None})
+            if task == "granular" and options.long_tokens:
+                settings = _with_long_window(settings, options.long_tokens)
             tasks[task] = replace(model, settings=settings, delta=specs[task].delta)
         say("Measuring the result")
         scorer = Scorer(Bundle(out.name, "", encoder, tasks), embedders, Cache(CACHE_BYTES))
@@ -130,6 +134,11 @@ def _choose_delta(
     if not options.delta and base and base.encoder == encoder and "granular" in base.tasks:
         return base.tasks["granular"].delta
     return options.delta
+
+
+def _with_long_window(settings: TaskSettings, tokens: int) -> TaskSettings:
+    hybrid = settings.hybrid.model_copy(update={"long_tokens": min(tokens, settings.hybrid.max_tokens)})
+    return settings.model_copy(update={"hybrid": hybrid})
 
 
 def _fit_lexicon(

@@ -27,6 +27,7 @@ class ClassifierSettings(_Part):
 
 class MethodSettings(_Part):
     max_tokens: Tokens
+    long_tokens: Tokens | None = None  # in its place, between two long articles
     weight: Share
     threshold: Share
     classifier: ClassifierSettings

@@ -29,6 +29,7 @@ from app.scoring.manifest import FastSettings, TaskSettings
 from app.scoring.rules import COPY_FEATURES, are_copies, gap_penalty, gaps_in_days
 from app.scoring.terms import Floats
 from app.scoring.topics import topic_features
+from app.scoring.windows import own_vectors, pair_vectors
 from app.tasks import Method, Task
 from app.text.content import Content
 from app.work import checkpoint
@@ -105,8 +106,9 @@ class Scorer:
 
     def embeddings(self, analyses: Sequence[Analysis]) -> Vectors:
         """The unit vectors that the same-event `hybrid` compares."""
-        max_tokens = self.bundle.task("granular").settings.hybrid.max_tokens
-        return self._analysers["granular"].embeddings(analyses, max_tokens)
+        return own_vectors(
+            self._analysers["granular"], self.bundle.task("granular").settings.hybrid, analyses
+        )
 
     def threshold(self, task: Task, method: Method) -> float:
         """The tuned threshold. Raises InputError when the bundle lacks the task or the method."""
@@ -185,11 +187,11 @@ def _hybrid(
 ) -> tuple[Doubles, Floats | None]:
     """Adds the transformer's features to `features`."""
     settings = model.settings.hybrid
-    ends = np.column_stack((block.left, block.right)).ravel()
-    vectors = analyser.embeddings(block.analyses, settings.max_tokens).take(ends, axis=0)
+    vectors = pair_vectors(analyser, settings, block)
     features.update(hybrid_features(features, pair_cosines(vectors), settings.weight))
     topics = None
     if model.topics:
+        ends = np.column_stack((block.left, block.right)).ravel()
         sides = [block.analyses[place] for place in ends.tolist()]
         topics = model.topics.distributions(sides, vectors).reshape(len(block), 2, -1)
         features.update(topic_features(topics[:, 0], topics[:, 1]))

@@ -108,6 +108,7 @@ def index_key_of(bundle: Bundle) -> str:
         bundle.task("granular").lexicon.fingerprint,
         bundle.encoder_of("granular").fingerprint,
         bundle.task("granular").settings.hybrid.max_tokens,
+        bundle.task("granular").settings.hybrid.long_tokens,
     )
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 

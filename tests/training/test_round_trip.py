@@ -87,6 +87,14 @@ def test_base_keeps_the_task_without_labels(tmp_path):
     assert [source.name for source in bundle.tasks["granular"].settings.sources] == ["pairs"]
 
 
+@pytest.mark.parametrize(("asked", "recorded"), [(16, 16), (500, 32)])
+def test_the_window_for_long_articles_is_never_the_wider_one(tmp_path, asked, recorded):
+    options = TrainOptions(max_tokens=32, long_tokens=asked, device="cpu")
+    settings = train_bundle([load_dataset(PAIRS)], tmp_path / "own", options).task("granular").settings
+    assert (settings.hybrid.max_tokens, settings.hybrid.long_tokens) == (32, recorded)
+    assert settings.paper.long_tokens is None
+
+
 def test_another_encoder_and_topic_pairs_without_topic_labels(tmp_path, make_client):
     from sentence_transformers import SentenceTransformer
 
