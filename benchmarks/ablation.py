@@ -49,16 +49,19 @@ class Trial:
 def prepare(data: Path, fine_tuned: bool) -> Trial:
     bundle = load_bundle(find_bundle(DEFAULT_MODEL))
     model = bundle.task("granular")
+    hybrid = model.settings.hybrid
     datasets = [load_dataset(data / "events" / name) for name in ("ecbplus", "gvc", "allsides")]
     with open_embedder(bundle.encoder_of("granular") if fine_tuned else bundle.encoder) as embedder:
-        bench = Workbench("granular", datasets, bundle.encoder, embedder, model.lexicon)
+        bench = Workbench(
+            "granular", datasets, bundle.encoder, embedder, model.lexicon, long_tokens=hybrid.long_tokens
+        )
         train, valid = bench.pairs("train"), bench.pairs("valid")
         real, judged = (
             [each for samples in real_samples(bench, pairs) for each in samples]
             for pairs in (train, {name: train[name] + valid[name] for name in train})
         )
         invented = list(made_up_samples(bench, train).values())
-        bench.embed(real + judged + invented, model.settings.hybrid.max_tokens, model.settings.hybrid.weight)
+        bench.embed(real + judged + invented, hybrid.max_tokens, hybrid.weight)
     tuned = [each for dataset in datasets for each in tuning_half(dataset)]
     return Trial(Recipe(real, [*map(explicable, invented)]), untuned(judged, tuned))
 

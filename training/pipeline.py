@@ -14,7 +14,6 @@ from app.errors import InputError
 from app.progress import say
 from app.scoring.bundle import Bundle, EncoderUse, TaskModel, find_bundle, load_bundle
 from app.scoring.lexicon import Lexicon
-from app.scoring.manifest import TaskSettings
 from app.scoring.scorer import Scorer
 from app.tasks import TASKS, Task
 from app.text.en_v1 import EN_V1
@@ -70,14 +69,21 @@ def train_bundle(datasets: Sequence[Dataset], out: Path, options: TrainOptions |
         for task, labelled in data.items():
             lexicon = _fit_lexicon(task, labelled, encoder, base, options)
             paper = embedders["paper"], options.paper_tokens
+            long_tokens = options.long_tokens if task == "granular" else None
             bench = Workbench(
-                task, labelled, encoder, embedders[task], lexicon, options.seed, options.max_tokens, paper
+                task,
+                labelled,
+                encoder,
+                embedders[task],
+                lexicon,
+                options.seed,
+                options.max_tokens,
+                paper,
+                long_tokens,
             )
             tuned = [each for dataset in labelled if specs[task].delta for each in tuning_half(dataset)]
             model = fit_same_event(bench, tuned) if task == "granular" else fit_same_topic(bench, datasets)
             settings = model.settings.model_copy(update={"fine_tuned": specs[task].delta is not None})
-            if task == "granular" and options.long_tokens:
-                settings = _with_long_window(settings, options.long_tokens)
             tasks[task] = replace(model, settings=settings, delta=specs[task].delta)
         say("Measuring the result")
         scorer = Scorer(Bundle(out.name, "", encoder, tasks), embedders, Cache(CACHE_BYTES))
@@ -134,11 +140,6 @@ def _choose_delta(
     if not options.delta and base and base.encoder == encoder and "granular" in base.tasks:
         return base.tasks["granular"].delta
     return options.delta
-
-
-def _with_long_window(settings: TaskSettings, tokens: int) -> TaskSettings:
-    hybrid = settings.hybrid.model_copy(update={"long_tokens": min(tokens, settings.hybrid.max_tokens)})
-    return settings.model_copy(update={"hybrid": hybrid})
 
 
 def _fit_lexicon(

@@ -67,9 +67,6 @@ class Analyser:
         made = iter(self._embed(unknown, max_tokens) if unknown else ())
         return np.array([next(made) if each.vector is None else each.vector for each in analyses], np.float32)
 
-    def embedding_cosines(self, pairs: Sequence[AnalysedPair], max_tokens: int) -> Floats:
-        return pair_cosines(self.embeddings([side for pair in pairs for side in pair], max_tokens))
-
     def paper_cosines(self, pairs: Sequence[AnalysedPair], max_tokens: int) -> tuple[Floats, Floats]:
         """The TF-IDF and embedding cosines of the whole texts, boilerplate and all."""
         texts = [side.content.whole for pair in pairs for side in pair]

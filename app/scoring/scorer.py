@@ -29,7 +29,7 @@ from app.scoring.manifest import FastSettings, TaskSettings
 from app.scoring.rules import COPY_FEATURES, are_copies, gap_penalty, gaps_in_days
 from app.scoring.terms import Floats
 from app.scoring.topics import topic_features
-from app.scoring.windows import own_vectors, pair_vectors
+from app.scoring.windows import Windows, own_vectors, pair_vectors
 from app.tasks import Method, Task
 from app.text.content import Content
 from app.work import checkpoint
@@ -106,9 +106,9 @@ class Scorer:
 
     def embeddings(self, analyses: Sequence[Analysis]) -> Vectors:
         """The unit vectors that the same-event `hybrid` compares."""
-        return own_vectors(
-            self._analysers["granular"], self.bundle.task("granular").settings.hybrid, analyses
-        )
+        settings = self.bundle.task("granular").settings.hybrid
+        windows = Windows(settings.max_tokens, settings.long_tokens)
+        return own_vectors(self._analysers["granular"], windows, analyses)
 
     def threshold(self, task: Task, method: Method) -> float:
         """The tuned threshold. Raises InputError when the bundle lacks the task or the method."""
@@ -187,7 +187,7 @@ def _hybrid(
 ) -> tuple[Doubles, Floats | None]:
     """Adds the transformer's features to `features`."""
     settings = model.settings.hybrid
-    vectors = pair_vectors(analyser, settings, block)
+    vectors = pair_vectors(analyser, Windows(settings.max_tokens, settings.long_tokens), block)
     features.update(hybrid_features(features, pair_cosines(vectors), settings.weight))
     topics = None
     if model.topics:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,31 +11,35 @@ from app.encoding.encoder import Vectors
 from app.scoring.analyser import Analyser
 from app.scoring.analysis import Analysis
 from app.scoring.block import Block
-from app.scoring.manifest import MethodSettings
 
 _LONG_TERMS = 60
 
 
-def own_vectors(analyser: Analyser, settings: MethodSettings, analyses: Sequence[Analysis]) -> Vectors:
+class Windows(NamedTuple):
+    max_tokens: int
+    long_tokens: int | None
+
+
+def own_vectors(analyser: Analyser, windows: Windows, analyses: Sequence[Analysis]) -> Vectors:
     """Each article's vector against another of its length, which is the one worth keeping."""
     is_long = np.array([each.length >= _LONG_TERMS for each in analyses])
-    if not settings.long_tokens or not is_long.any():
-        return analyser.embeddings(analyses, settings.max_tokens)
-    long = iter(analyser.embeddings(list(compress(analyses, is_long)), settings.long_tokens))
-    short = iter(analyser.embeddings(list(compress(analyses, ~is_long)), settings.max_tokens))
+    if not windows.long_tokens or not is_long.any():
+        return analyser.embeddings(analyses, windows.max_tokens)
+    long = iter(analyser.embeddings(list(compress(analyses, is_long)), windows.long_tokens))
+    short = iter(analyser.embeddings(list(compress(analyses, ~is_long)), windows.max_tokens))
     return np.array([next(long if each else short) for each in is_long])
 
 
-def pair_vectors(analyser: Analyser, settings: MethodSettings, block: Block) -> Vectors:
+def pair_vectors(analyser: Analyser, windows: Windows, block: Block) -> Vectors:
     """Laid out a, b, a, b."""
     ends = np.column_stack((block.left, block.right))
     is_long = np.array([each.length >= _LONG_TERMS for each in block.analyses])[ends]
     # A short text needs all that the encoder can tell of a long one.
-    is_widened = (is_long & ~is_long[:, ::-1] & bool(settings.long_tokens)).ravel()
+    is_widened = (is_long & ~is_long[:, ::-1] & bool(windows.long_tokens)).ravel()
     if not is_widened.any():
-        return own_vectors(analyser, settings, block.analyses).take(ends.ravel(), axis=0)
+        return own_vectors(analyser, windows, block.analyses).take(ends.ravel(), axis=0)
     sides = [block.analyses[place] for place in ends.ravel().tolist()]
     widened = [replace(each, vector=None) for each in compress(sides, is_widened)]
-    wide = iter(analyser.embeddings(widened, settings.max_tokens))
-    own = iter(own_vectors(analyser, settings, list(compress(sides, ~is_widened))))
+    wide = iter(analyser.embeddings(widened, windows.max_tokens))
+    own = iter(own_vectors(analyser, windows, list(compress(sides, ~is_widened))))
     return np.array([next(wide if each else own) for each in is_widened])

@@ -32,6 +32,7 @@ def task_model(bench: Workbench, paper: FittedPaper, hybrid: FittedHybrid) -> Ta
         paper=paper.settings,
         hybrid=MethodSettings(
             max_tokens=hybrid.max_tokens,
+            long_tokens=bench.windows(hybrid.max_tokens).long_tokens,
             weight=hybrid.weight,
             threshold=choose_threshold(hybrid.classifier, hybrid.held),
             classifier=hybrid.classifier.settings,

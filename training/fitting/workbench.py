@@ -12,10 +12,12 @@ from app.encoding.cache import Cache
 from app.encoding.encoder import Embedder, EncoderSpec
 from app.progress import track
 from app.records.article import Article
-from app.scoring.analyser import Analyser
+from app.scoring.analyser import Analyser, pair_cosines
 from app.scoring.analysis import Analysis
+from app.scoring.block import Block
 from app.scoring.features import AnalysedPair, Features, hybrid_features, lexical_features, select_rows
 from app.scoring.lexicon import Lexicon
+from app.scoring.windows import Windows, pair_vectors
 from app.tasks import Task
 from training.data.dataset import Dataset, Document, Pair, Split
 from training.evaluation.measuring import CACHE_BYTES, pairs_by_set
@@ -62,12 +64,14 @@ class Workbench:
         seed: int = 0,
         max_tokens: int | None = None,
         paper: tuple[Embedder, int | None] | None = None,
+        long_tokens: int | None = None,
     ) -> None:
         """`paper` is that method's embedder and window, where they are not `hybrid`'s."""
         self.task = task
         self.datasets = datasets
         self.seed = seed
         self.max_tokens = min(max_tokens or encoder.max_tokens, encoder.max_tokens)
+        self._long_tokens = long_tokens
         self.has_fixed_window = max_tokens is not None
         self.documents = training_documents(datasets)
         self.analyser = Analyser(lexicon, fit_vocabulary(self.documents), embedder, Cache(CACHE_BYTES))
@@ -105,10 +109,13 @@ class Workbench:
             name, pairs, analysed, joined_features(parts), np.full(len(pairs), float(weight)), corpus
         )
 
+    def windows(self, max_tokens: int) -> Windows:
+        return Windows(max_tokens, self._long_tokens and min(self._long_tokens, max_tokens))
+
     def embed(self, samples: Sequence[Sample], max_tokens: int, weight: float) -> None:
         for sample in samples:
-            cosines = self.analyser.embedding_cosines(sample.analysed, max_tokens)
-            sample.features.update(hybrid_features(sample.features, cosines, weight))
+            vectors = pair_vectors(self.analyser, self.windows(max_tokens), Block.of(sample.analysed))
+            sample.features.update(hybrid_features(sample.features, pair_cosines(vectors), weight))
 
 
 def training_documents(datasets: Sequence[Dataset]) -> list[Document]:
