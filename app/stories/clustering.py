@@ -67,10 +67,10 @@ def _reprint_groups(pairs: ScoredPairs) -> Indices:
 
 def _scored_totals(pairs: ScoredPairs, wordings: Indices, labels: Indices) -> sparse.csr_array:
     """The support of the scored pairs between groups, given each text's wording and each wording's group."""
-    left, right = (wordings.astype(np.int32)[end] for end in pairs.ends)
-    labels = labels.astype(np.int32)
-    is_apart = labels[left] != labels[right]  # after the first round, few are
-    ends = np.minimum(left, right)[is_apart], np.maximum(left, right)[is_apart]
+    wordings, labels = wordings.astype(np.int32), labels.astype(np.int32)
+    is_apart = np.not_equal(*(labels[wordings][end] for end in pairs.ends))  # after the first round, few are
+    left, right = (wordings[end[is_apart]] for end in pairs.ends)
+    ends = np.minimum(left, right), np.maximum(left, right, out=right)
     shape = (len(labels),) * 2
     repeats = sparse.csr_array((np.ones(len(ends[0]), np.int32), ends), shape=shape).data
     sums = sparse.csr_array((pairs.verdicts["support"][is_apart], ends), shape=shape).tocoo(copy=False)

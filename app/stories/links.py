@@ -39,7 +39,7 @@ def links_by_words(pairs: ScoredPairs, labels: Indices, twins: Sequence[Sequence
 def _spanning(pairs: ScoredPairs, links: Indices) -> Indices:
     """Those of the links that are in the strongest forest. Of equals, the first is the stronger."""
     strongest_first = links[np.argsort(-pairs.verdicts["probability"][links], kind="stable")]
-    left, right = (end[strongest_first].astype(np.int32) for end in pairs.ends)
+    left, right = (end[strongest_first] for end in pairs.ends)
     ranks = sparse.csr_array((np.arange(len(links)) + 1.0, (left, right)), shape=(len(pairs.readings),) * 2)
     return np.sort(strongest_first[minimum_spanning_tree(ranks).data.astype(np.int64) - 1])
 

@@ -40,8 +40,8 @@ class ScoredPairs:
     @property
     def ends(self) -> Iterator[Indices]:
         """The lower and then the higher index of each pair: one at a time, which halves the memory."""
-        yield self._codes // len(self.readings)
-        yield self._codes % len(self.readings)
+        for part in (np.floor_divide, np.remainder):
+            yield part(self._codes, len(self.readings), out=np.empty(len(self._codes), np.int32))
 
     def score(self, left: Indices, right: Indices, purpose: str) -> NDArray[Any]:
         """The verdict on each pair. No pair goes to the scorer twice."""
@@ -56,6 +56,7 @@ class ScoredPairs:
         is_seen = self._codes.searchsorted(distinct, "right") > self._codes.searchsorted(distinct)
         unseen = distinct[~is_seen]
         order = _neighbours_together(*np.divmod(unseen, count), count)
+        self._close_holes()
 
         def weigh(start: int) -> NDArray[Any]:
             ends = np.divmod(unseen[order[start : start + _PAIRS_PER_STEP]], count)
@@ -67,11 +68,16 @@ class ScoredPairs:
             for start in self.track(starts, purpose):
                 verdicts[order[start : start + _PAIRS_PER_STEP]] = next(steps)
         places = self._codes.searchsorted(unseen)
+        self._close_holes()
         self._codes = np.insert(self._codes, places, unseen)
+        self._close_holes()
         self.verdicts = np.insert(self.verdicts, places, verdicts)
+        self._close_holes()
+        return np.asarray(self.verdicts[self._codes.searchsorted(codes)])
+
+    def _close_holes(self) -> None:
         if len(self._codes) > _MANY_PAIRS:
             return_freed_memory()
-        return np.asarray(self.verdicts[self._codes.searchsorted(codes)])
 
 
 def _neighbours_together(left: Indices, right: Indices, count: int) -> Indices:
