@@ -28,6 +28,15 @@ class Block:
     def __len__(self) -> int:
         return len(self.left)
 
+    @property
+    def ends(self) -> Places:
+        """Laid out a, b, a, b."""
+        return np.column_stack((self.left, self.right)).ravel()
+
+    @property
+    def sides(self) -> list[Analysis]:
+        return [self.analyses[place] for place in self.ends.tolist()]
+
     def shorter_first(self) -> "Block":
         """One fixed order, so that swapping the sides cannot even change a rounding."""
         keys = [(analysis.length, analysis.opening) for analysis in self.analyses]

@@ -191,9 +191,7 @@ def _hybrid(
     features.update(hybrid_features(features, pair_cosines(vectors), settings.weight))
     topics = None
     if model.topics:
-        ends = np.column_stack((block.left, block.right)).ravel()
-        sides = [block.analyses[place] for place in ends.tolist()]
-        topics = model.topics.distributions(sides, vectors).reshape(len(block), 2, -1)
+        topics = model.topics.distributions(block.sides, vectors).reshape(len(block), 2, -1)
         features.update(topic_features(topics[:, 0], topics[:, 1]))
     return _classify(model.hybrid, features), topics
 
