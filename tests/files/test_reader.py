@@ -147,6 +147,7 @@ def test_a_merged_cell_belongs_to_each_of_its_rows(tmp_path):
         (b"PK\x03\x04 not a workbook", "not a readable xlsx"),
         (b"\xd0\xcf\x11\xe0 old", "old or password-protected"),
         (b"\xef\xbb\xbftext\ncaf\xe9\n", "line 2: the text is not UTF-8"),
+        ("text\nПожар на складе\n".encode() + b"caf\xe9\n", "line 3: the text is not UTF-8"),
     ],
     ids=lambda value: str(value)[:20],
 )
