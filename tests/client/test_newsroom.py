@@ -72,3 +72,10 @@ def test_changes_are_paged_resumed_and_followed(wire, server):
         followed = wire.changes(changes[-1].cursor, follow=True)
         assert next(each for each in followed if each.deleted).id == "fossil"
         later.join()
+
+
+def test_made_ids_let_a_record_be_sent_twice(wire):
+    record = {"title": FERRY["title"]}
+    first, again = wire.add([record, record], make_ids=True, batch_size=1)
+    assert (first.status, again.status) == ("created", "unchanged")
+    assert [each.id for each in wire.articles()] == [first.id]
