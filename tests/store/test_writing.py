@@ -45,6 +45,7 @@ def test_a_list_gets_the_answers_that_one_article_at_a_time_gets(store, monkeypa
 
 def test_a_hundred_articles_take_few_statements_and_are_scored_outside_the_lock(store, monkeypatch):
     records, statements, under_lock, weigh = headlines(130, 1), [], [], Judge.weigh
+    store.engine.scorer().cache.clear()  # verdicts left by another test would leave nothing to score
     store.add("wire", records[:30])
     event.listen(store.database.engine, "before_cursor_execute", lambda *about: statements.append(about[2]))
     writers = store.database._writers._line
