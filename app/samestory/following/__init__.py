@@ -1,0 +1,1 @@
+"""`samestory follow`, and the downloads that it shares with the corpus builder."""

@@ -1,0 +1,1 @@
+"""What `import samestory` offers, and the rows that it shares with `samestory dedup`."""

@@ -1,1 +1,0 @@
-"""Collections: articles and their stories, kept in SQLite or PostgreSQL."""
