@@ -68,12 +68,6 @@ class Batches:
         return opening + b",".join(batch) + b"]}"
 
 
-def require_many(items: object) -> None:
-    """Iterating over one record would send its keys, and over one text its letters."""
-    if isinstance(items, str | bytes | Mapping):
-        raise TypeError("this takes many items; put a single one in a list")
-
-
 async def _asynchronous(items: Iterable[Any]) -> AsyncIterator[Any]:
     for item in items:
         yield item

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterable, AsyncIterator, Iterable
+from collections.abc import AsyncIterable, AsyncIterator, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import httpx
 
-from samestory_client._batches import BATCH_BYTES, BATCH_SIZE, Batches, require_many
+from samestory_client._batches import BATCH_BYTES, BATCH_SIZE, Batches
 from samestory_client._collection import AsyncCollection, Collection
 from samestory_client._modes import Awaiting, Blocking, Call, Stream
-from samestory_client._options import Paging, PairScoring, Record, Scoring
+from samestory_client._options import Frame, Paging, PairScoring, Record, Scoring
+from samestory_client._rows import rows_of
 from samestory_client._session import Session
 from samestory_client.replies import CollectionInfo, FileContents, Grouping, PairResult, Reply, Verdict
 
@@ -51,7 +52,7 @@ class _Routes:
     @Stream
     def score_pairs(
         self,
-        pairs: Iterable[tuple[Record, Record]] | AsyncIterable[tuple[Record, Record]],
+        pairs: Iterable[tuple[Record, Record]] | AsyncIterable[tuple[Record, Record]] | Frame,
         *,
         same: Literal["event", "topic"] = "event",
         batch_size: int = BATCH_SIZE,
@@ -60,22 +61,22 @@ class _Routes:
     ) -> AsyncIterator[PairResult]:
         """One result for each pair, in order. Batches are sent as the results are read."""
 
-        def sides(pair: tuple[Record, Record]) -> object:
-            require_many(pair)
-            return dict(zip("ab", pair, strict=True))
+        def sides(pair: Any) -> object:
+            if isinstance(pair, Mapping) and pair.keys() >= {"a", "b"}:  # a frame's row
+                pair = pair["a"], pair["b"]
+            return dict(zip("ab", rows_of(pair), strict=True))
 
         task = {"event": "granular", "topic": "abstract"}[same]
         batches = Batches(
             self._session, f"/similarity/{task}/batch", "pairs", options, batch_size, batch_bytes
         )
-        return (PairResult(result) async for result in batches.send(pairs, sides))
+        return (PairResult(result) async for result in batches.send(rows_of(pairs), sides))
 
     @Call
-    async def dedup(self, articles: Iterable[Record], **options: Unpack[Scoring]) -> Grouping:
+    async def dedup(self, articles: Iterable[Record] | Frame, **options: Unpack[Scoring]) -> Grouping:
         """Groups articles into stories in one request, and stores nothing."""
-        require_many(articles)
         return Grouping(
-            await self._session.request("POST", "/dedup", {"articles": list(articles), **options})
+            await self._session.request("POST", "/dedup", {"articles": list(rows_of(articles)), **options})
         )
 
     @Call

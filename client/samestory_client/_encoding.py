@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import Any
 from urllib.parse import quote
@@ -30,11 +30,13 @@ def segment(name: str | int) -> str:
 
 
 def _plain(value: object) -> object:
-    if isinstance(value, date):
+    if type(value).__name__ in ("NAType", "NaTType"):  # pandas' empty cells; the second is a datetime
+        return None
+    if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, Mapping):
         return dict(value)
-    if isinstance(value, Decimal | UUID):
+    if isinstance(value, Decimal | UUID | timedelta):
         return str(value)
     if hasattr(value, "tolist"):  # NumPy's numbers and arrays
         return value.tolist()

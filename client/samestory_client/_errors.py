@@ -34,7 +34,7 @@ class InvalidRequestError(SamestoryError):
 
 
 class NotFoundError(SamestoryError):
-    """404: no such model, collection, article, story or route."""
+    """404: no such model, collection, article, story, watch or route."""
 
 
 class ConflictError(SamestoryError):
@@ -42,7 +42,7 @@ class ConflictError(SamestoryError):
 
 
 class CursorExpiredError(SamestoryError):
-    """410: read the changes again from no cursor."""
+    """410: read the changes or alerts again from no cursor."""
 
 
 class UnavailableError(SamestoryError):

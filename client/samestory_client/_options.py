@@ -2,11 +2,17 @@
 
 from collections.abc import Mapping
 from datetime import date
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, Protocol, TypedDict
 
 Record = str | Mapping[str, Any]
 Id = str | int
 Method = Literal["hybrid", "fast", "paper"]
+
+
+class Frame(Protocol):
+    """A table of pandas, Polars or Arrow."""
+
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
 
 
 class Scoring(TypedDict, total=False):
@@ -20,6 +26,7 @@ class PairScoring(Scoring, total=False):
 
 
 class Settings(Scoring, total=False):
+    development_threshold: float | None
     window_hours: float | None
     retention_days: float | None
     retention_from: Literal["arrival", "published"]
@@ -35,10 +42,22 @@ class Search(TypedDict, total=False):
 class Signature(TypedDict, total=False):
     by: str
     note: str
+    seen: Mapping[str, int]  # each story's `revision`, as the editor saw it
+
+
+class Moving(Signature, total=False):
+    development: str | None  # None starts one in the story. Left out, the model chooses
 
 
 class Paging(TypedDict, total=False):
     page_size: int
+
+
+class WatchFilter(TypedDict, total=False):
+    q: str | None
+    source: str | None
+    language: str | None
+    min_sources: int | None
 
 
 class Filter(Paging, total=False):
@@ -51,11 +70,18 @@ class Filter(Paging, total=False):
 
 
 class StoryFilter(Filter, total=False):
+    ids: str | None  # with commas between them
     min_size: int | None
-    sort: Literal["size", "sources", "originals", "latest", "rising"] | None
+    sort: Literal["size", "sources", "originals", "latest", "rising", "newest"] | None
+
+
+class DevelopmentFilter(StoryFilter, total=False):
+    story: str | None
 
 
 class ArticleFilter(Filter, total=False):
+    development: str | None
+    repeats: bool | None
     story: str | None
     url: str | None
     relation: Literal["new", "copy", "same_event"] | None

@@ -3,7 +3,6 @@
 import asyncio
 import random
 import time
-import warnings
 from collections.abc import AsyncIterator, Mapping
 from typing import Any, TypeVar
 
@@ -17,6 +16,7 @@ R = TypeVar("R", bound=Reply)
 _FIRST_PAUSE_SECONDS = 0.5
 _LONGEST_PAUSE_SECONDS = 8
 _LONGEST_RETRY_AFTER_SECONDS = 300
+_WAIT_SECONDS = 25  # under the 30 after which many proxies cut a quiet connection
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 _NO_EFFECT = ("connection_failed", "overloaded", "not_ready", "database_busy")
 
@@ -27,9 +27,16 @@ class Session:
         self._retries = retries
 
     async def request(
-        self, method: str, path: str, body: object = None, *, repeatable: bool = True, **parameters: Any
+        self,
+        method: str,
+        path: str,
+        body: object = None,
+        *,
+        repeatable: bool = True,
+        endless: bool = False,
+        **parameters: Any,
     ) -> Any:
-        """A request that is not `repeatable` is retried only when it certainly had no effect."""
+        """One that is not `repeatable` is retried only when it certainly had no effect."""
         content = body if body is None or isinstance(body, bytes) else json_bytes(body)
         request = self._http.build_request(method, path, content=content, params=query(parameters))
         attempt, may_have_worked = 0, False
@@ -46,7 +53,8 @@ class Session:
                 if pause is None:
                     pause = min(_FIRST_PAUSE_SECONDS * 2 ** min(attempt, 10), _LONGEST_PAUSE_SECONDS)
                 is_unsafe = may_have_worked and not repeatable
-                if attempt >= self._retries or is_unsafe or pause > _LONGEST_RETRY_AFTER_SECONDS:
+                is_hopeless = attempt >= self._retries or pause > _LONGEST_RETRY_AFTER_SECONDS
+                if is_unsafe or (is_hopeless and not endless):
                     raise
             await self._sleep(pause * random.uniform(1, 1.25))  # so that many clients do not return at once
             attempt += 1
@@ -61,6 +69,20 @@ class Session:
             for item in page["items"]:
                 yield kind(item)
             if (cursor := page["next_cursor"]) is None:
+                return
+
+    async def feed(
+        self, kind: type[R], path: str, cursor: str | None, follow: bool, **parameters: Any
+    ) -> AsyncIterator[R]:
+        """Once the server has answered, a follower waits for it however long it is away."""
+        wait = None
+        while True:
+            page = await self.request("GET", path, endless=bool(wait), cursor=cursor, wait=wait, **parameters)
+            for number, item in enumerate(page["items"], 1):
+                is_last = number == len(page["items"])
+                yield kind({"cursor": page["next_cursor"] if is_last else cursor, **item})
+            cursor, wait = page["next_cursor"], _WAIT_SECONDS if follow else None
+            if not (follow or page["more"]):
                 return
 
     async def _send(self, request: httpx.Request) -> Any:
@@ -78,11 +100,7 @@ class Session:
             return None
         if not response.is_success or "json" not in response.headers.get("Content-Type", ""):
             raise error_of(response)
-        reply = response.json()
-        for warning in reply.get("warnings", ()):
-            if warning["code"] == "unknown_parameter":
-                warnings.warn(warning["message"], stacklevel=1)
-        return reply
+        return response.json()
 
     async def _sleep(self, seconds: float) -> None:
         if isinstance(self._http, httpx.Client):

@@ -84,6 +84,9 @@ class PairResult(Verdict):
 
 
 class Group(Reply):
+    id: str
+    title: str
+    developments: list[dict[str, Any]]
     articles: list[str]
     representative: str
     copies: list[list[str]]
@@ -113,6 +116,7 @@ class CollectionInfo(Reply):
     model_version: str
     method: str
     threshold: float | None
+    development_threshold: float | None
     window_hours: float | None
     retention_days: float | None
     retention_from: str
@@ -130,6 +134,8 @@ class Placement(Reply):
     id: str | None
     status: str | None
     story: str | None
+    development: str | None
+    repeats: str | None
     relation: str | None
     copy_of: str | None
     match: str | None
@@ -150,6 +156,8 @@ class Article(Reply):
     language: str | None
     metadata: dict[str, Any] | None
     story: str
+    development: str
+    repeats: str | None
     manual: bool
     relation: str
     copy_of: str | None
@@ -163,21 +171,49 @@ class Counts(Reply):
     originals: int
 
 
+class Lead(Reply):
+    id: str
+    title: str | None
+    url: str | None
+    source: str | None
+    published: str | None
+
+
+class Development(Reply):
+    id: str
+    story: str
+    title: str
+    lead: Lead
+    matched: int | None
+    adds: list[str]
+    arrived: str
+    first_published: str
+    last_published: str
+    size: int
+    sources: int
+
+
 class Story(Counts):
     id: str
     title: str
+    revision: int
     keywords: list[str]
     languages: list[str]
     representative: str
     first_published: str
     last_published: str
     updated: str
+    lead: Lead
+    matched: int | None
+    developments: int
+    latest: Development
     in_range: Counts | None
 
 
 class Match(Reply):
     id: str
     story: str
+    development: str
     relation: str
     probability: float
     title: str | None
@@ -212,6 +248,16 @@ class Suggestion(Reply):
     probability: float
 
 
+class Suppression(Reply):
+    id: str
+    at: str | None
+
+
+class Undoing(Reply):
+    at: str
+    by: str | None
+
+
 class Correction(Reply):
     id: str
     kind: str
@@ -220,6 +266,9 @@ class Correction(Reply):
     note: str | None
     articles: list[str]
     to: str  # and ["from"], the stories that they left
+    from_developments: list[str]
+    to_developments: list[str]
+    undone: Undoing | None
 
 
 class Change(Reply):
@@ -230,9 +279,31 @@ class Change(Reply):
     id: str
     deleted: bool | None
     story: str | None
+    development: str | None
+    repeats: str | None
     relation: str | None
     copy_of: str | None
     article: Article | None
     ended: bool | None
     representative: str | None
     merged_into: str | None
+
+
+class Watch(Reply):
+    name: str
+    q: str | None
+    source: str | None
+    language: str | None
+    min_sources: int
+    since: str
+
+
+class Alert(Reply):
+    """Reading on from `cursor` gives exactly the alerts after this one."""
+
+    id: str
+    at: str
+    article: Article
+    development: Development
+    follows: str | None
+    cursor: str
