@@ -5,8 +5,8 @@ from collections import defaultdict
 WIRE = "/collections/wire"
 
 
-def add(client, *articles, to=WIRE):
-    reply = client.post(f"{to}/articles", json={"articles": articles})
+def add(client, *articles, to=WIRE, **options):
+    reply = client.post(f"{to}/articles", json={"articles": articles, **options})
     assert reply.status_code == 200, reply.text
     return reply.json()["results"]
 
@@ -55,6 +55,16 @@ def merge(client, story, into, **signature):
     return reply.json()
 
 
+def watch(client, name, **wanted):
+    reply = client.put(f"{WIRE}/watches/{name}", json=wanted)
+    assert reply.status_code == 200, reply.text
+    return reply.json()
+
+
+def alerts_of(client, name, **params):
+    return client.get(f"{WIRE}/watches/{name}/alerts", params=params).json()["items"]
+
+
 class Mirror:
     """A collection as a reader of its changes knows it."""
 
@@ -76,7 +86,7 @@ class Mirror:
         def states(items, *names):
             return {each["id"]: [each[name] for name in names] for each in items}
 
-        names = ("story", "relation", "copy_of")
+        names = ("story", "development", "repeats", "relation", "copy_of")
         assert states(self.articles.values(), *names) == states(articles, *names)
         assert states(self.stories.values(), "representative") == states(stories, "representative")
 

@@ -1,18 +1,29 @@
 import os
+import pickle
 from contextlib import ExitStack, closing
 
+import cloudpickle
 import pytest
 from fastapi.testclient import TestClient
 from hypothesis import settings
 
-from app.api.factory import create_app
-from app.scoring.engine import Engine
-from app.settings import Settings
+from samestory.api.factory import create_app
+from samestory.api.workers.pool import Workers
+from samestory.scoring.engine import Engine
+from samestory.settings import Settings
 from tests.servers import running_server
 
-pytest_plugins = ["tests.databases"]
+pytest_plugins = ["tests.databases", "tests.sites", "tests.slow"]
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
+
+
+class ThreadsThatPickle(Workers):
+    """Quicker to start than processes, and open to patching. What could not travel to one fails here too."""
+
+    def run(self, kind, job):
+        cloudpickle.dumps(job)
+        return pickle.loads(cloudpickle.dumps(super().run(kind, job)))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -40,7 +51,7 @@ def make_client(request, tmp_path):
 
         def make(engine=None, **overrides):
             chosen = Settings(**{"database": f"sqlite:///{tmp_path}/stories.db", **overrides})
-            app = create_app(chosen, engine or request.getfixturevalue("engine"))
+            app = create_app(chosen, ThreadsThatPickle(chosen, engine or request.getfixturevalue("engine")))
             return stack.enter_context(TestClient(app))
 
         yield make

@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import create_engine, make_url
 
-from app.store.database import Database
-from app.store.store import Store
+from samestory.collection.db.database import Database
+from samestory.collection.store import Store
 
 
 @pytest.fixture(scope="session")
@@ -67,6 +67,7 @@ def upgraded_engine(engine):
     """As after a release: `news` has another lexicon. `local` has a text pipeline of another family."""
     upgraded = copy(engine)
     upgraded.scorers = {}
+    vars(upgraded).pop("_auto", None)
     for name, pipeline in (("news", "en.v1"), ("local", "other.v1")):
         scorer = upgraded.scorers[name] = copy(engine.scorer())
         model = scorer.bundle.task("granular")

@@ -6,7 +6,7 @@ from threading import Event
 
 import numpy as np
 
-from app.encoding.delta import Delta
+from samestory.encoding.delta import Delta
 from tests.servers import ROOT
 
 RELEASED_BUNDLE = ROOT / "tests/compatibility/releases/0.1/bundles/own"

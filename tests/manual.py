@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tests.servers import ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("[!.]*/README.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("[!.]*/README.md"))]
 PAGES += sorted(ROOT.glob("models/*/README.md"))
 _BLOCK = re.compile(r"^```(\w*)\n(.*?)\n```$", re.DOTALL | re.MULTILINE)
 _INLINE = re.compile(r"`((?:samestory|make|python -m) [^`\n]+)`")
@@ -23,6 +23,7 @@ NOT_RUN = {
     r"^samestory corpus |^samestory train data ": "needs live feeds and labellers; it has its own tests",
     r"--fine-tune": "takes many minutes without a GPU",
     r"^ray start|head\.internal|RAY_AUTH_TOKEN": "needs several machines; tests/stories/archive uses one",
+    r"samestory follow news|/collections/news\b": "needs feeds; tests/following/test_guide.py runs it",
     r"follow=True": "never ends; tests/client follows a feed",
 }
 

@@ -51,10 +51,10 @@ def made_up_words(seed, count):
     return ["".join(chance.choices("bdfgklmnprtvz", k=4)) + chance.choice("aou") + "k" for _ in range(count)]
 
 
-def unrelated(count, prefix="other"):
+def unrelated(count, prefix="other", words=30):
     """Articles that share no term with any other."""
     return [
-        {"id": f"{prefix}-{number}", "text": " ".join(made_up_words(f"{prefix}{number}", 30))}
+        {"id": f"{prefix}-{number}", "text": " ".join(made_up_words(f"{prefix}{number}", words))}
         for number in range(count)
     ]
 

@@ -6,11 +6,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
+import psutil
 
 SAMESTORY = str(Path(sys.executable).with_name("samestory"))
 ROOT = Path(__file__).parents[1]
@@ -21,6 +22,18 @@ class Server:
     url: str
     process: subprocess.Popen
     log: Path
+
+    def connect(self):
+        return socket.create_connection(("127.0.0.1", int(self.url.rpartition(":")[2])), timeout=60)
+
+    def family(self):
+        """The processes under it."""
+        return list(filter(is_running, psutil.Process(self.process.pid).children(recursive=True)))
+
+
+def is_running(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
 
 
 def free_port():
@@ -34,10 +47,10 @@ def run_cli(*args, env=None):
 
 
 @contextmanager
-def running_server(*args, env=None, command=(SAMESTORY,)):
+def running_server(*args, env=None, command=(SAMESTORY,), port=None):
     """`samestory serve`, ready, with a database of its own unless one is named."""
     with tempfile.TemporaryDirectory() as folder:
-        port, log = free_port(), Path(folder, "server.log")
+        port, log = port or free_port(), Path(folder, "server.log")
         environment = os.environ | {"SAMESTORY_DATABASE": f"sqlite:///{folder}/stories.db"} | (env or {})
         with log.open("w") as output:
             command = [*command, "serve", "--port", str(port), *map(str, args)]

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import tomllib
+from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -13,9 +14,12 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from app.api import server as serving
-from app.cli.main import build_cli
-from app.settings import Settings
+from samestory.api import server as serving
+from samestory.api.factory import create_app
+from samestory.api.workers.pool import Workers
+from samestory.cli.main import build_cli
+from samestory.scoring.engine import Engine
+from samestory.settings import Settings
 from tests.calls import add, move
 from tests.manual import NOT_RUN, PAGES, examples_in, mentioned_in, text_of, words_of
 from tests.servers import ROOT
@@ -37,6 +41,11 @@ def shown_of(reply, shown):
     return shown if isinstance(shown, float) and abs(reply - shown) <= 0.05 else reply
 
 
+def start_without_listening(settings):
+    with closing(Engine.from_settings(settings)) as engine:
+        create_app(settings, Workers(settings, engine))
+
+
 @pytest.fixture
 def run(request, tmp_path, monkeypatch):
     """Runs a command in a folder with examples/, and returns its output."""
@@ -44,7 +53,7 @@ def run(request, tmp_path, monkeypatch):
     Path("examples").symlink_to(ROOT / "examples")
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("SAMESTORY_DATABASE", f"sqlite:///{tmp_path}/stories.db")
-    monkeypatch.setattr(serving, "run_server", serving._try_start)  # loads everything, and does not listen
+    monkeypatch.setattr(serving, "run_server", start_without_listening)
 
     def run(command):
         command = command.removeprefix(".venv/bin/")
@@ -139,11 +148,19 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert [
-        page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in text_of(PAGES[0])
-    ] == []
+    pages = map(name_of, ROOT.glob("docs/**/*.md"))
+    assert [page for page in pages if f"({page})" not in text_of(PAGES[0])] == []
+
+
+def test_every_route_is_documented(client):
+    def general(text):
+        return re.sub(r"\{\w+\}", "{}", text).replace("/collections/{}", "C")
+
+    reference = general(" ".join(map(text_of, ROOT.glob("docs/reference/*.md"))))
+    shown = re.findall(r"`[A-Z]+ ([^`?]+)", reference)
+    assert [path for path in client.get("/openapi.json").json()["paths"] if general(path) not in shown] == []
 
 
 def test_every_setting_is_documented():
-    page = text_of(ROOT / "docs/deployment.md")
+    page = text_of(ROOT / "docs/reference/server.md")
     assert [name for name in Settings.model_fields if f"`{name.upper()}`" not in page] == []

@@ -3,54 +3,38 @@
 import json
 import select
 import signal
-import socket
 import subprocess
-from contextlib import suppress
 
 import httpx
-import psutil
-import pytest
 
 from tests.calls import WIRE
 from tests.news import unrelated
-from tests.servers import SAMESTORY, running_server, wait_for
-
-
-def connect(server):
-    return socket.create_connection(("127.0.0.1", int(server.url.rpartition(":")[2])), timeout=60)
+from tests.servers import SAMESTORY, is_running, running_server, wait_for
 
 
 def is_refused(server):
     try:
-        connect(server).close()
+        server.connect().close()
     except ConnectionError:
         return True
     return False
 
 
-def is_running(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() != psutil.STATUS_ZOMBIE
-
-
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL], ids=lambda stop: stop.name)
-def test_workers_give_up_the_port_then_finish_their_requests_and_end(stop):
+def test_on_sigterm_to_the_whole_family_the_port_is_given_up_and_requests_are_finished():
     body = json.dumps({"a": "A ferry ran aground", "b": "A ferry is stuck"}).encode()
     head = f"POST /similarity/granular HTTP/1.1\r\nHost: x\r\nContent-Length: {len(body)}\r\n"
-    with running_server("--workers", 2) as server, connect(server) as slow:
-        wait_for(lambda: server.log.read_text().count("startup complete") == 2)
-        family = psutil.Process(server.process.pid).children()
-        try:
-            slow.sendall(f"{head}Expect: 100-continue\r\n\r\n".encode())
-            assert b" 100 " in slow.recv(1000)
-            server.process.send_signal(stop)
-            wait_for(lambda: is_refused(server), 30)
-            slow.sendall(body)
-            assert slow.recv(1000).startswith(b"HTTP/1.1 200")
-            wait_for(lambda: not any(map(is_running, family)), 60)
-        finally:
-            for process in filter(is_running, family):
-                process.kill()
+    with running_server() as server, server.connect() as slow:
+        httpx.post(f"{server.url}/similarity/granular", content=body, timeout=60).raise_for_status()
+        family = server.family()
+        slow.sendall(f"{head}Expect: 100-continue\r\n\r\n".encode())
+        assert b" 100 " in slow.recv(1000)
+        for process in (server.process, *family):
+            process.terminate()
+        wait_for(lambda: is_refused(server), 30)
+        slow.sendall(body)
+        assert slow.recv(1000).startswith(b"HTTP/1.1 200")
+        assert server.process.wait(60) == 0
+        wait_for(lambda: not any(map(is_running, family)), 60)
 
 
 def test_a_waiting_reader_is_forgotten_when_it_leaves_and_answered_when_the_server_stops():
@@ -62,7 +46,7 @@ def test_a_waiting_reader_is_forgotten_when_it_leaves_and_answered_when_the_serv
 
         def start_waiting():
             """Of two readers, the one that was not refused."""
-            readers = [connect(server), connect(server)]
+            readers = [server.connect(), server.connect()]
             for reader in readers:
                 reader.sendall(f"GET {WIRE}/changes?wait=30 HTTP/1.1\r\nHost: x\r\n\r\n".encode())
             [refused] = select.select(readers, [], [], 20)[0]

@@ -5,9 +5,9 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from app.cli.main import build_cli
-from app.errors import InputError
-from app.scoring.engine import Engine
+from samestory.cli.main import build_cli
+from samestory.errors import InputError
+from samestory.scoring.engine import Engine
 from tests.calls import stories_of
 from tests.news import FEED, FERRY, STORIES, STRIKE
 from tests.servers import run_cli
@@ -70,21 +70,21 @@ def test_a_column_named_story_is_kept(dedup, tmp_path):
     assert row["input_story"] == "mine" != row["story"]
 
 
-def test_a_copy_names_its_original_and_the_users_match_column_stays(dedup, tmp_path):
-    rows = [FERRY | {"match": "A v B"}, FERRY | {"id": "reprint"}]
+def test_a_copy_names_its_original_and_the_users_match_column_is_kept(dedup, tmp_path):
+    rows = [FERRY | {"match": "A v B", "error": "mine"}, FERRY | {"id": "reprint"}]
     first, copy = parsed(dedup(json_lines(tmp_path / "in.jsonl", rows)).stdout)
-    assert (first["match"], first["samestory_match"], first["copy_of"]) == ("A v B", None, None)
-    assert (copy["copy_of"], copy["samestory_match"], "match" in copy) == (FERRY["id"], FERRY["id"], False)
+    assert (first["input_match"], first["match"], first["copy_of"]) == ("A v B", None, None)
+    assert (first["input_error"], "error" in first) == ("mine", False)
+    assert (copy["copy_of"], copy["match"], "input_match" in copy) == (FERRY["id"], FERRY["id"], False)
     assert copy["probability"] > 0.9
 
 
-def test_a_folder_is_read_by_named_columns_without_its_own_output(dedup, tmp_path):
+def test_a_folder_is_read_by_named_columns(dedup, tmp_path):
     json_lines(tmp_path / "a.jsonl", FEED[:3])
     json_lines(
         tmp_path / "b.jsonl", [{"Key": e["id"], "Kop": e["title"], "text": e["text"]} for e in FEED[3:]]
     )
-    for _ in range(2):
-        done = dedup(tmp_path, "--column", "title=kop", "--column", "id=Key", "--out", tmp_path / "out.csv")
+    done = dedup(tmp_path, "--column", "title=kop", "--column", "id=Key", "--out", tmp_path / "out.csv")
     assert "title from `title` or `Kop`" in done.stderr
     with (tmp_path / "out.csv").open(newline="") as stream:
         assert (

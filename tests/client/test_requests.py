@@ -108,3 +108,21 @@ def test_slips_are_caught_before_anything_is_sent(peer):
 def test_results_that_nobody_reads_are_a_warning():
     with Client(transport=httpx.MockTransport(pytest.fail)) as client, pytest.warns(match="sent nothing"):
         client.collection("wire").add([{"id": 1}])
+
+
+def test_a_follower_outlasts_any_outage_once_the_server_has_answered(peer):
+    def page(*ids):
+        return httpx.Response(
+            200, json={"items": [{"id": x} for x in ids], "next_cursor": ids[-1], "more": False}
+        )
+
+    outage = [httpx.ConnectError("refused")] * 9
+    peer.replies = list(outage)
+    with pytest.raises(UnavailableError):
+        next(peer.wire.alerts("all", follow=True))
+    peer.replies = [page("1", "2"), *outage, page("3"), problem(404, "unknown_watch")]
+    alerts = peer.wire.alerts("all", follow=True)
+    assert [next(alerts).id for _ in range(3)] == ["1", "2", "3"]
+    assert {each.url.params["cursor"] for each in peer.requests[6:]} == {"2"}
+    with pytest.raises(NotFoundError):
+        next(alerts)

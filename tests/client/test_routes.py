@@ -63,9 +63,36 @@ def test_an_endless_source_is_read_only_as_far_as_needed(wire):
     assert wire.info().articles == 6
 
 
-def test_a_filter_that_the_server_ignores_is_a_warning(wire):
+@pytest.mark.parametrize("library", ["pandas", "polars", "pyarrow"])
+def test_a_frames_rows_are_taken(client, wire, library):
+    when = datetime(2025, 5, 5, 8, tzinfo=UTC)
+    columns = {
+        "id": [2**60 + 1, 2],
+        "title": [FERRY["title"], STRIKE["title"]],
+        "text": [None, STRIKE["text"]],
+        "published": [when, None],
+        "rank": [None, 3],
+    }
+    module = pytest.importorskip(library)
+    frame = module.table(columns) if library == "pyarrow" else module.DataFrame(columns)
+    frame = frame.convert_dtypes() if library == "pandas" else frame
+    assert [(each.status, each.error) for each in wire.add(frame)] == [("created", None)] * 2
+    assert wire.article(2**60 + 1).items() >= {"text": None, "published": when.isoformat()}.items()
+    assert wire.article(2).published is None
+    grouping = client.dedup(frame)
+    assert len(grouping.stories) == 2 and "bad_date" not in [each.code for each in grouping.warnings]
+
+
+def test_a_frame_of_pairs(client):
+    frame = pytest.importorskip("pandas").DataFrame(
+        {"a": FERRY["text"], "b": [STRIKE["text"], FERRY["text"]]}
+    )
+    assert [each.similar for each in client.score_pairs(frame)] == [False, True]
+
+
+def test_a_misspelt_filter_or_setting_is_refused(wire):
     wire.configure()
-    with pytest.warns(UserWarning, match="sorce"):
+    with pytest.raises(InvalidRequestError, match="did you mean `source`"):
         list(wire.stories(sorce="Coast Wire"))
     with pytest.raises(InvalidRequestError, match="treshold: unknown field"):
         wire.configure(treshold=1)
@@ -98,6 +125,6 @@ def test_a_server_with_a_key_and_small_limits():
 
 
 def test_the_manuals_example(server, capsys):
-    [code] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/client.md").read_text(), re.DOTALL)
+    [code] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/reference/client.md").read_text(), re.DOTALL)
     exec(code.replace("http://localhost:8000", server.url), {})
     assert capsys.readouterr().out.splitlines()[1:] == ["n1 new", "n2 same_event", "2 n1"]

@@ -8,8 +8,8 @@ import psycopg
 import pytest
 from sqlalchemy import make_url
 
-from app.scoring.engine import Engine
-from app.settings import Settings
+from samestory.scoring.engine import Engine
+from samestory.settings import Settings
 
 
 class Release:

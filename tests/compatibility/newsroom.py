@@ -13,6 +13,19 @@ SETTINGS = {
     "own": {"model": "own", "method": "paper", "window_hours": 48},
     "empty": {"threshold": 0.25},
 }
+DESK = "/collections/desk"
+TAKEN_DOWN = "https://tejo.example/2025/tram-drivers-strike"
+FIRE = [
+    {"id": f"fire-{number}", "title": title, "published": f"2025-05-{day}T09:00:00Z"}
+    for number, (day, title) in enumerate(
+        [
+            (10, "Fire destroys Quillon paper mill in Tarnby"),
+            (10, "Quillon paper mill in Tarnby destroyed by fire"),
+            (13, "Former guard arrested on suspicion of arson at Quillon mill"),
+            (13, "Police arrest former guard on suspicion of Quillon mill arson"),
+        ]
+    )
+]
 _HEADLINE = "Harbour fire in Vellmouth destroys {} fishing boats, says coastguard chief Anneke Dorrow"
 _ODD = [
     # Cleaned once, these still look like markup or entities.
@@ -71,6 +84,19 @@ def fill_collections(client):
     add(client, STRIKE, to="/collections/dropped")
     client.delete("/collections/dropped").raise_for_status()
     return {name: list(records.values()) for name, records in latest.items()}, merged
+
+
+def run_a_desk(client):
+    """A story with two pieces of news, and all that an editor can do."""
+    client.put(DESK, json={"auto_merge": True, "changes_days": 1e6, "retention_from": "published"})
+    named = [(FERRY, "one"), (FERRY_RETOLD, "two"), (FOSSIL, "fossil"), *((each, "fire") for each in FIRE)]
+    articles = [each | {"story": story} for each, story in named]
+    add(client, *articles, {"url": TAKEN_DOWN, "title": STRIKE["title"]}, to=DESK, keep_stories=True)
+    for suggestion in every(client, f"{DESK}/suggestions"):
+        client.delete(f"{DESK}/suggestions/{suggestion['id']}").raise_for_status()
+    client.delete(f"{DESK}/articles/{TAKEN_DOWN}?suppress=true").raise_for_status()
+    client.post(f"{DESK}/stories/fossil/merge", json={"into": "two", "by": "Ada"}).raise_for_status()
+    client.post(f"{DESK}/moves", json={"article": "fossil", "story": None, "note": "No."}).raise_for_status()
 
 
 def _correct(client, path):

@@ -14,8 +14,14 @@ def unpack(commit, folder):
 
 
 def python_in(folder, code):
-    return [sys.executable, "-P", "-c", f"import sys; sys.path.insert(0, {str(folder)!r}); {code}"]
+    root = folder / "app" if (folder / "app/samestory").is_dir() else folder  # a checkout, or installed
+    return [sys.executable, "-P", "-c", f"import sys; sys.path.insert(0, {str(root)!r}); {code}"]
 
 
 def samestory_in(folder):
-    return python_in(folder, "from app.cli.main import main; main()")
+    return python_in(folder, f"from {package_in(folder)}.cli.main import main; main()")
+
+
+def package_in(folder):
+    """Releases up to 0.2 installed it as `app`."""
+    return "app" if (folder / "app/cli").is_dir() else "samestory"

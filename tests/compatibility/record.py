@@ -20,9 +20,9 @@ import httpx
 import psycopg
 from sqlalchemy import make_url
 
-from tests.calls import add
+from tests.calls import add, every
 from tests.compatibility import newsroom
-from tests.compatibility.processes import python_in, samestory_in, unpack
+from tests.compatibility.processes import package_in, python_in, samestory_in, unpack
 from tests.servers import running_server
 
 HERE = Path(__file__).parent
@@ -33,7 +33,8 @@ def record(commit, release, scratch):
     _run(sys.executable, "-m", "pip", "install", "--no-deps", "--target", installed, source)
     command = samestory_in(installed)
     _run(*command, "train", source / "examples/articles.csv", "--no-report", "--out", models / "own")
-    surface = f"import runpy; runpy.run_path({str(HERE / 'surface.py')!r}, run_name='__main__')"
+    module = f"runpy.run_path({str(HERE / 'surface.py')!r})"
+    surface = f"import json, runpy; print(json.dumps({module}['surface']({package_in(installed)!r})))"
     _save(release / "surface.json", {"commit": commit} | json.loads(_run(*python_in(installed, surface))))
 
     @contextmanager
@@ -51,6 +52,7 @@ def record(commit, release, scratch):
         _save(release / "bundle-answers.json", [_call(client, "POST", *each) for each in questions])
     file = scratch / "collections.db"
     _record_collections(serving, file, file.read_bytes, release / "sqlite.db.gz")
+    _run(*command, "export", "desk", "--database", file, "--out", release / "export.jsonl")
     with _postgres_database() as url:
         dump = ("pg_dump", "--no-owner", "--no-privileges", "--rows-per-insert=500", url)
         _record_collections(serving, url, lambda: _run(*dump), release / "postgres.sql.gz")
@@ -59,6 +61,7 @@ def record(commit, release, scratch):
 def _record_collections(serving, database, dump, target):
     with serving(database) as client:
         records, merged = newsroom.fill_collections(client)
+        newsroom.run_a_desk(client)
     target.write_bytes(gzip.compress(dump(), mtime=0))
     with serving(database) as client:
         answers = {
@@ -68,6 +71,8 @@ def _record_collections(serving, database, dump, target):
                 listing: client.get(f"/collections/wire/{listing}?limit=5").json()["next_cursor"]
                 for listing in ("articles", "stories")
             },
+            "corrections": every(client, f"{newsroom.DESK}/corrections"),
+            "change_cursor": client.get(f"{newsroom.DESK}/changes?limit=3").json()["next_cursor"],
             "records": records,
             "resent": {name: add(client, *each, to=f"/collections/{name}") for name, each in records.items()},
         }

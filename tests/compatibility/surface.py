@@ -1,24 +1,23 @@
 """The names that a release offers outside HTTP. This file also runs against the commit being recorded."""
 
-import json
 import re
+from importlib import import_module
 
 from prometheus_client.metrics import MetricWrapperBase
 from typer import Context
 from typer.main import get_command
 
-from app import metrics
-from app.cli.main import build_cli
-from app.settings import Settings
 
-
-def surface():
+def surface(package="samestory"):
+    metrics, cli, settings = (
+        import_module(f"{package}.{name}") for name in ("metrics", "cli.main", "settings")
+    )
     return {
-        "commands": dict(_commands("samestory", get_command(build_cli()))),
-        "settings": {name: field.default for name, field in Settings.model_fields.items()},
+        "commands": dict(_commands("samestory", get_command(cli.build_cli()))),
+        "settings": {name: field.default for name, field in settings.Settings.model_fields.items()},
         "metrics": {
             each._name: {"type": each._type, "labels": list(each._labelnames)}
-            for each in vars(metrics).values()
+            for each in (*vars(metrics).values(), *getattr(metrics, "OF_WORK", {}).values())
             if isinstance(each, MetricWrapperBase)
         },
     }
@@ -41,7 +40,3 @@ def _parameter(parameter, command):
         "repeats": parameter.multiple or parameter.nargs == -1,
         "choices": choices[1].split("|") if choices else [],
     }
-
-
-if __name__ == "__main__":
-    print(json.dumps(surface()))

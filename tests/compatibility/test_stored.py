@@ -2,9 +2,12 @@
 
 import pytest
 
-from tests.calls import WIRE, add, every
-from tests.compatibility.newsroom import read_collections
+from samestory.collection import Collection
+from samestory.files import read_articles
+from tests.calls import WIRE, Mirror, add, every
+from tests.compatibility.newsroom import DESK, TAKEN_DOWN, read_collections
 from tests.news import FERRY
+from tests.servers import wait_for
 
 
 @pytest.fixture
@@ -30,18 +33,25 @@ def assert_whole(client, answers, resent=False):
         assert_kept(old["collection"], present[name]["collection"], but=["model_version"])
         for before, now in zip(old["articles"], present[name]["articles"], strict=True):
             # A wrong `copy` may be corrected, and a resend dates an undated article by its `updated`.
-            assert_kept(before, now, but=["relation", "published"])
+            # It also finds another match for one whose own has left.
+            rematched = ["match", "probability"] * (resent and not before.get("match"))
+            assert_kept(before, now, but=["relation", "published", *rematched])
             assert now["published"] == (before["published"] or (before["updated"] if resent else None))
         for before, now in zip(old["stories"], present[name]["stories"], strict=True):
-            assert_kept(before, now, but=["updated"] * resent)  # it may have gained sources
+            assert_kept(
+                before, now, but=["updated", "title", "keywords"]
+            )  # dividing it is a change; cards are worked out
 
 
 def test_a_bundle_gives_the_answers_that_it_gave(release, release_engine, make_client):
     client = make_client(release_engine)
+    # From format 2 on the encoder may run in int8, whose last digits differ by processor and runtime.
+    leeway = 1e-4 if release_engine.bundle("own").format == 1 else 0.01
     for call in release.read("bundle-answers"):
         results = client.post(call["path"], json=call["body"]).json()["results"]
         for old, new in zip(call["reply"]["results"], results, strict=True):
-            assert new["scores"] == pytest.approx(old["scores"], abs=1e-4)
+            assert new["scores"] == pytest.approx(old["scores"], abs=leeway)
+            assert new["scores"]["tfidf"] == pytest.approx(old["scores"]["tfidf"], abs=1e-4)
             assert new["probability"] == pytest.approx(old["probability"], abs=0.02)
             assert_kept(old, new, but=["scores", "probability", "topics", "relation", "warnings"])
 
@@ -54,6 +64,43 @@ def test_collections_keep_every_setting_article_story_and_cursor(upgraded, answe
         rest = every(upgraded, f"{WIRE}/{listing}", cursor=cursor)
         old = answers["collections"]["wire"][listing]
         assert [each["id"] for each in rest] == [each["id"] for each in old[5:]]
+
+
+def test_editors_work_holds_and_stories_gain_developments(release, upgraded, answers):
+    if "corrections" not in answers:
+        pytest.skip("that release kept no corrections")
+    assert_the_desk_is_whole(upgraded, answers)
+    follower = Mirror()
+    follower.assert_follows(upgraded, DESK)
+    assert upgraded.get(f"{DESK}/changes", params={"cursor": answers["change_cursor"]}).status_code == 200
+
+
+def test_an_export_is_imported_whole(release, api):
+    if not (path := release.folder / "export.jsonl").exists():
+        pytest.skip("that release had no export")
+    with read_articles([path]) as rows:
+        list(
+            Collection(api.app.state.service.collections.store, "desk").importing(keep_stories=True).run(rows)
+        )
+    assert_the_desk_is_whole(api, release.read("sqlite-answers"))
+
+
+def assert_the_desk_is_whole(client, answers):
+    def fire():
+        return [each["repeats"] for each in every(client, f"{DESK}/articles", story="fire")]
+
+    wait_for(lambda: fire() == [None, "fire-0", None, "fire-2"], 30)
+    for old, new in zip(
+        answers["collections"]["desk"]["articles"], every(client, f"{DESK}/articles"), strict=True
+    ):
+        assert_kept(old, new)
+    assert every(client, f"{DESK}/suggestions") == []
+    again = {"id": "new", "url": f"{TAKEN_DOWN}?utm_source=x", "title": "No trams on Monday"}
+    assert add(client, again, to=DESK)[0]["status"] == "suppressed"
+    for old, new in zip(answers["corrections"], every(client, f"{DESK}/corrections"), strict=True):
+        assert_kept(old, new)
+        assert client.delete(f"{DESK}/corrections/{old['id']}").status_code == 204
+    assert client.get(f"{DESK}/articles/fossil").json()["story"] == "fossil"
 
 
 def test_the_next_poll_of_the_feed_is_no_edit(upgraded, answers):

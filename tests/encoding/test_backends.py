@@ -1,20 +1,22 @@
+import json
 import re
 import weakref
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 
-from app.cpus import usable_cpus
-from app.encoding import backends
-from app.encoding.backends import open_encoder
-from app.encoding.describing import describe_encoder
-from app.encoding.encoder import DEFAULT_ENCODER, WORLD_ENCODER, window
-from app.encoding.hub import fetch
-from app.encoding.onnx_models import ExportedModel
-from app.encoding.torch_encoder import best_gpu
-from app.errors import SamestoryError
-from app.scoring.bundle import load_bundle
+from samestory.cpus import usable_cpus
+from samestory.encoding import backends
+from samestory.encoding.backends import open_encoder
+from samestory.encoding.describing import describe_encoder
+from samestory.encoding.encoder import DEFAULT_ENCODER, WORLD_ENCODER, window
+from samestory.encoding.hub import fetch, reading
+from samestory.encoding.onnx_models import ExportedModel
+from samestory.encoding.torch_encoder import best_gpu
+from samestory.errors import SamestoryError
+from samestory.scoring.bundles.bundle import load_bundle
 from tests.articles import FERRY
 from tests.encoders import RELEASED_BUNDLE, random_delta
 
@@ -62,6 +64,23 @@ def test_torch_does_not_guess_at_what_the_cpu_left_uncached(tmp_path, monkeypatc
         open_encoder(WORLD_ENCODER, "torch-cpu")
 
 
+def test_the_advice_for_a_damaged_file_names_the_blob_that_snapshots_share(tmp_path, monkeypatch):
+    weights = DEFAULT_ENCODER.torch
+    model = tmp_path / f"models--{weights.repository.replace('/', '--')}"
+    (snapshot := model / "snapshots" / weights.revision).mkdir(parents=True)
+    (shared := tmp_path / "shared-blob").write_text("{")
+    (model / "blob").symlink_to(shared)
+    (snapshot / "config.json").symlink_to(model / "blob")
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    with pytest.raises(SamestoryError) as caught, reading(weights, "config.json") as path:
+        json.loads(path.read_text())
+    Path(re.search(r"delete (\S+)", caught.value.detail)[1]).unlink()
+    assert not shared.exists()
+    with pytest.raises(SamestoryError, match="is not cached"):
+        fetch(weights, "config.json")
+
+
 @pytest.mark.parametrize("base", [DEFAULT_ENCODER, WORLD_ENCODER])
 def test_int8_stays_close_and_a_vector_ignores_its_companions(base):
     spec = base.with_delta(random_delta(base.dimension))
@@ -72,14 +91,21 @@ def test_int8_stays_close_and_a_vector_ignores_its_companions(base):
     np.testing.assert_array_equal(together, [encoder.encode([text], 64)[0] for text in texts])
 
 
-def test_int8_is_chosen_by_measuring_and_only_for_encoders_known_to_bear_it(monkeypatch):
+def test_int8_is_chosen_by_the_processor_and_only_for_encoders_known_to_bear_it(monkeypatch):
     other = DEFAULT_ENCODER.torch.model_copy(update={"repository": "some/other"})
     other, released = (
         DEFAULT_ENCODER.model_copy(update={"torch": other}),
         load_bundle(RELEASED_BUNDLE).encoder,
     )
-    for is_faster in (True, False):
-        monkeypatch.setattr("app.encoding.int8.int8_is_faster", lambda answer=is_faster: answer)
+    assert "baseline" in np.show_config(mode="dicts")["SIMD Extensions"]
+    for simd, is_faster in [
+        ({"baseline": ["X86_V2"], "found": ["X86_V3"], "not found": ["X86_V4"]}, True),
+        ({"baseline": ["SSE2"], "found": ["AVX", "AVX2"]}, True),
+        ({"baseline": ["NEON", "ASIMD", "ASIMDDP"]}, True),
+        ({"baseline": ["X86_V2"], "not found": ["X86_V3"]}, False),
+        ({"baseline": ["NEON", "ASIMD"], "not found": ["ASIMDDP"]}, False),
+    ]:
+        monkeypatch.setattr(np, "show_config", lambda mode, simd=simd: {"SIMD Extensions": simd})
         assert backends.uses_int8(DEFAULT_ENCODER, "cpu", "auto") == is_faster
         assert backends.uses_int8(other, "cpu", "on")
         assert not backends.uses_int8(other, "cpu", "auto")

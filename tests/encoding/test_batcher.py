@@ -4,11 +4,12 @@ from contextlib import closing
 
 import numpy as np
 import pytest
+from prometheus_client import REGISTRY
 
-from app.encoding.batcher import Batcher
-from app.encoding.cache import Cache, CachedEmbedder
-from app.errors import UnavailableError
-from app.work import Work
+from samestory.encoding.batcher import Batcher
+from samestory.encoding.cache import Cache, CachedEmbedder
+from samestory.errors import UnavailableError
+from samestory.work import Work
 from tests.encoders import StandInEncoder, vector_of
 from tests.servers import wait_for
 
@@ -96,20 +97,20 @@ def test_only_a_device_that_fails_every_text_is_broken(fails, is_broken):
 
 def test_abandoned_work_stops_after_its_wave():
     work = Work()
-    encoder = StandInEncoder(fails=lambda texts: setattr(work, "abandoned", True))
+    encoder = StandInEncoder(fails=lambda texts: work.abandon())
     with closing(Batcher(encoder)) as batcher, pytest.raises(UnavailableError), work.running():
         batcher.embed([f"{n}" + "x" * 400 for n in range(500)], 64)
     assert sum(map(len, encoder.batches)) == 16
 
 
 def test_the_cache_is_bounded_in_bytes_and_keeps_what_is_used():
-    cache = Cache(35_000)
+    cache, before = Cache(35_000), REGISTRY.get_sample_value("samestory_cache_bytes")
     for key in range(10):
         cache.put(key, "value", 10_000)
         cache.get(0)
     cache.put("huge", "value", 40_000)
     assert [key for key in (*range(10), "huge") if cache.get(key)] == [0, 8, 9]
-    assert cache.size <= 35_000
+    assert 30_000 < REGISTRY.get_sample_value("samestory_cache_bytes") - before <= 35_000
 
 
 def test_cached_texts_are_embedded_once_for_each_window():

@@ -6,11 +6,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from app.encoding import backends
-from app.encoding.backends import open_encoder, resolve_encoder
-from app.encoding.delta import Delta
-from app.encoding.encoder import DEFAULT_ENCODER, WORLD_ENCODER, EncoderSpec, Weights
-from app.errors import SetupError
+from samestory.encoding import backends
+from samestory.encoding.backends import open_encoder, resolve_encoder
+from samestory.encoding.delta import Delta
+from samestory.encoding.encoder import DEFAULT_ENCODER, WORLD_ENCODER, EncoderSpec, Weights
+from samestory.errors import SetupError
 from tests.encoders import random_delta, save_tiny_encoder
 
 TEXTS = ["Fog", "A ferry ran aground off Kirkwall on Monday", "Rates rise by 2 points"]

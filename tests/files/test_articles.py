@@ -3,18 +3,19 @@ import io
 import json
 import tracemalloc
 import zipfile
+from datetime import datetime
 from pathlib import Path
 
+import feedparser
 import openpyxl
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 from openpyxl.styles import Font
 
-from app.errors import InputError
-from app.files import read_articles, write_rows
-from app.files.source import Limits, Source
-from app.text.content import content_of
+from samestory.errors import InputError
+from samestory.files import read_articles, write_rows
+from samestory.files.source import Limits, Source
+from samestory.records.article import Article
+from samestory.text.content import content_of
 
 TWO = [("A", "a"), ("B", "b")]
 
@@ -105,6 +106,60 @@ def test_an_entry_has_its_feeds_name_and_language():
     assert (row.article.source, row.article.language) == ("Post", "en")
 
 
+CAPTION = (
+    '<media:content url="a.jpg"><media:description type="plain">A harbour</media:description></media:content>'
+)
+DESCRIPTION = "<description>Ships wait.</description>"
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (CAPTION + DESCRIPTION, "Ships wait."),
+        (DESCRIPTION + CAPTION, "Ships wait."),
+        (CAPTION, "A harbour"),
+    ],
+    ids=["before", "after", "alone"],
+)
+def test_a_caption_is_the_text_only_where_there_is_no_other(body, text):
+    xml = f'<rss xmlns:media="http://search.yahoo.com/mrss/"><item><title>Fog</title>{body}</item></rss>'
+    assert texts_of(xml) == [("Fog", text)]
+    assert content_of(Article.from_record(dict(feedparser.parse(xml).entries[0]))).text == text
+
+
+def test_a_strict_open_xml_workbook_is_read():
+    workbook, saved, strict = openpyxl.Workbook(iso_dates=True), io.BytesIO(), io.BytesIO()
+    for row in (("title", "date"), ("Fog", datetime(2026, 3, 3, 10))):
+        workbook.active.append(row)
+    workbook.save(saved)
+    with zipfile.ZipFile(saved) as parts, zipfile.ZipFile(strict, "w") as archive:
+        for name in parts.namelist():
+            xml = parts.read(name).replace(b"<workbook ", b'<workbook conformance="strict" ')
+            for kind in (b"spreadsheetml", b"officeDocument", b"drawingml"):
+                xml = xml.replace(
+                    b"schemas.openxmlformats.org/%b/2006" % kind, b"purl.oclc.org/ooxml/" + kind
+                )
+            archive.writestr(name, xml)
+    (row,) = rows_of(strict.getvalue())
+    assert row.fields == {"title": "Fog", "date": "2026-03-03T10:00:00"}
+
+
+def test_sheets_that_continue_the_table_are_read_too(caplog):
+    workbook, saved = openpyxl.Workbook(), io.BytesIO()
+    sheets = {
+        "May": [("title", "text"), TWO[0]],
+        "Totals": [("source", "count"), ("Post", 2)],
+        "June": [("Text", "Title", "Desk"), ("b", "B")],
+    }
+    for name, rows in sheets.items():
+        sheet = workbook.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    workbook.save(saved)
+    assert texts_of(saved.getvalue()) == TWO
+    assert "the sheets `May`, `June`, not `Totals`" in caplog.text
+
+
 def test_a_formatted_cell_far_away_costs_nothing():
     workbook, saved = openpyxl.Workbook(), io.BytesIO()
     for row in (("title", "text"), *TWO):
@@ -139,6 +194,8 @@ def test_a_file_is_not_held_in_memory(tmp_path, name):
         with write_rows(tmp_path / name) as write:
             for _ in range(count):
                 write(record)
+    with read_articles([tmp_path / name]) as reading:
+        next(iter(reading))  # loads the tables that any first file needs
     tracemalloc.start()
     try:
         with read_articles([tmp_path / name]) as reading:
@@ -146,22 +203,6 @@ def test_a_file_is_not_held_in_memory(tmp_path, name):
         assert tracemalloc.get_traced_memory()[1] < count * len(record["text"]) / 2
     finally:
         tracemalloc.stop()
-
-
-def test_parquet_as_pandas_types_it():
-    when = pa.array([1772532000_000000001], pa.timestamp("ns", "Europe/Paris"))
-    table = {"id": [7.0], "title": [b"Fog"], "date": when, "source": [{"name": "Post"}], "n": [float("nan")]}
-    pq.write_table(pa.table(table), saved := io.BytesIO())
-    (row,) = rows_of(saved.getvalue())
-    assert (row.article.id, row.article.titles, row.article.source) == ("7", ("Fog",), "Post")
-    assert (row.article.published.start, row.fields["n"]) == (1772532000, None)
-
-
-def test_an_encoding_may_be_named(caplog):
-    content = "title\nПожар на складе\n".encode("cp1251")
-    assert texts_of(content, encoding="cp1251") == [("Пожар на складе", "")]
-    rows_of(content)
-    assert "if that is wrong, name its encoding" in caplog.text
 
 
 def test_folders_and_standard_input(tmp_path, monkeypatch, caplog):

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from app.errors import InputError
-from app.files import read_articles
-from app.files.source import Source
+from samestory.errors import InputError
+from samestory.files import read_articles
+from samestory.files.source import Source
 
 
 def articles(*dates, day_first=None):

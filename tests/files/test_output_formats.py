@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from app.files import read_articles, write_rows
+from samestory.files import read_articles, write_rows
 
 EXPORTED = {
     "id": "null",
@@ -38,7 +38,9 @@ def read(path):
         return list(reading)
 
 
-@pytest.mark.parametrize("suffix", ["jsonl", "csv", "tsv", "parquet", "jsonl.gz", "csv.gz", "parquet.gz"])
+@pytest.mark.parametrize(
+    "suffix", ["jsonl", "json", "csv", "tsv", "parquet", "jsonl.gz", "csv.gz", "parquet.gz"]
+)
 def test_an_export_reads_back_whole(tmp_path, suffix):
     rows = read(written(tmp_path / f"out.{suffix}", ROWS))
     assert [row.fields for row in rows] == ROWS

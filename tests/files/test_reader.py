@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.errors import InputError
-from app.files import read_articles, read_records, read_text
-from app.text.content import content_of
+from samestory.errors import InputError
+from samestory.files import read_articles, read_records, read_text
+from samestory.text.content import content_of
 
 FORMS = Path(__file__).parent / "forms"
 ARTICLES = [
@@ -139,6 +139,7 @@ def test_a_merged_cell_belongs_to_each_of_its_rows(tmp_path):
     ("content", "cause"),
     [
         ("1,Fire in Aldwick\n2,Ferry aground\n", "line 1 should be a header"),
+        ("Report\nKop;Stuk\nFog;Ships wait\n", "line 2 .* has `Kop`, `Stuk`.*--column title=NAME"),
         ("text,Text\na,b\n", "line 1: two columns are named `Text`"),
         ('[\n{"text": "a"},\n{"text": }\n]', "line 3: not valid JSON"),
         ("[" * 100_000, "nested too deeply"),
@@ -146,8 +147,8 @@ def test_a_merged_cell_belongs_to_each_of_its_rows(tmp_path):
         (gzip.compress(b"text\na\n", mtime=0)[:-6], "incomplete gzip"),
         (b"PK\x03\x04 not a workbook", "not a readable xlsx"),
         (b"\xd0\xcf\x11\xe0 old", "old or password-protected"),
-        (b"\xef\xbb\xbftext\ncaf\xe9\n", "line 2: the text is not UTF-8"),
-        ("text\nПожар на складе\n".encode() + b"caf\xe9\n", "line 3: the text is not UTF-8"),
+        ("<urlset><url><loc>https://post.example/1</loc></url></urlset>", "no titles"),
+        ("\n<urlset>\n<url></urlset>", "line 3: the sitemap is not well-formed"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -164,12 +165,6 @@ def test_a_missing_file_names_its_cause(tmp_path):
 def test_an_empty_file_has_no_records_and_says_so(read, caplog):
     assert read("") == []
     assert "is empty" in caplog.text
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
-def test_text_is_read_in_any_usual_encoding(tmp_path, encoding):
-    (tmp_path / "a.txt").write_bytes("Café “fire”\r\nin Aldwick".encode(encoding))
-    assert read_text(tmp_path / "a.txt") == "Café “fire”\nin Aldwick"
 
 
 @settings(deadline=None, max_examples=200)
@@ -189,5 +184,5 @@ def test_any_content_gives_records_or_an_input_error(tmp_path_factory, start, re
 
 
 def test_importing_the_reader_loads_no_format_library():
-    code = "import sys, app.files; print({'feedparser', 'openpyxl', 'pyarrow'} & set(sys.modules))"
+    code = "import sys, samestory.files; print({'feedparser', 'openpyxl', 'pyarrow'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -1,6 +1,6 @@
 import pytest
 
-from app.records.addresses import address_of, host_of, is_home_page, only_link
+from samestory.records.addresses import address_of, anchor_of, host_of, is_home_page, only_link
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,15 @@ def test_other_strings_have_no_address(url):
 
 @pytest.mark.parametrize(
     "path",
-    ["", "index.html?utm_source=x", "news/", "en-gb/sport/football", "us-news", "tag/town-hall?page=2"],
+    [
+        "",
+        "index.html?utm_source=x",
+        "news/",
+        "en-gb/sport/football",
+        "us-news",
+        "press_releases.aspx",
+        "tag/town-hall?page=2",
+    ],
 )
 def test_fronts(path):
     assert is_home_page(address_of(f"https://courier.example/{path}"))
@@ -58,6 +66,19 @@ def test_fronts(path):
 )
 def test_articles_are_no_fronts(path):
     assert not is_home_page(address_of(f"https://courier.example/{path}"))
+
+
+@pytest.mark.parametrize("anchor", ["#item-41", "#lido-reopens", "#id=7", "#2026-03-03", "#v2.1.0"])
+def test_an_anchor_may_name_an_item_and_leaves_the_address_as_it_is(anchor):
+    url = f"https://courier.example/log{anchor}"
+    assert (address_of(url), anchor_of(url)) == ("courier.example/log", anchor)
+
+
+@pytest.mark.parametrize(
+    "anchor", ["", "#", "#0", "#top", "#comment-12", "#ftag=CAD590", "#.Ux3aB", "#:~:text=lido", "#/story/1"]
+)
+def test_other_anchors_name_none(anchor):
+    assert anchor_of(f"https://courier.example/log{anchor}") == ""
 
 
 def test_a_text_that_is_only_a_link():

@@ -3,10 +3,10 @@ from datetime import UTC, datetime
 import feedparser
 import pytest
 
-from app.errors import InputError
-from app.records.article import Article
-from app.records.dates import DAY, parse_published
-from app.text.content import Content, content_of
+from samestory.errors import InputError
+from samestory.records.article import Article
+from samestory.records.dates import DAY, parse_published
+from samestory.text.content import Content, content_of
 
 NOON = datetime(2024, 3, 5, 12, tzinfo=UTC).timestamp()
 

@@ -1,12 +1,13 @@
 import json
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 
-from app.records.article import Article
-from app.records.dates import parse_published
-from app.text.content import content_of
+from samestory.records.article import Article
+from samestory.records.dates import parse_published
+from samestory.text.content import content_of
 
 CASES = [
     json.loads(line) for line in Path(__file__).with_name("records.jsonl").read_text("utf-8").splitlines()
@@ -141,3 +142,23 @@ def test_a_summary_that_only_repeats_the_title_does_not_replace_the_content():
     content = "Chef O'Halloran said that all of it was new, and that costs had risen."
     record = {"title": "Café Zoltán reopens in Øresby", "content": content, "summary": "A café reopens."}
     assert Article.from_record(record).texts[0] == content
+
+
+def test_another_languages_name_yields_to_the_usual_ones():
+    article = Article.from_record({"title": TITLE, "summary": TEXT, "texto": "Outro", "data": {"a": 1}})
+    assert (article.texts, article.warnings, article.earlier) == ((TEXT,), (), None)
+
+
+@pytest.mark.parametrize(
+    ("read", "unread"),
+    [
+        ({}, {"desc": TEXT}),
+        ({}, {"enlace": URL, "fuente": "Post"}),
+        ({}, {"published": "3 de marzo de 2026"}),
+        ({"date": "2026-03-03"}, {"time": "10:00"}),
+    ],
+    ids=["text", "details", "date", "time"],
+)
+def test_what_earlier_releases_stored_can_be_told(read, unread):
+    article, stored = (Article.from_record({"title": TITLE} | each) for each in (read | unread, read))
+    assert article != stored == replace(article.earlier, warnings=())

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.records.article import Article
-from app.scoring.analysis import analyse, analyse_many
-from app.scoring.features import lexical_features
-from app.scoring.lexicon import Lexicon
-from app.text.content import Content
-from app.text.pipelines import PIPELINES
+from samestory.analysis.article import analyse, analyse_many
+from samestory.analysis.lexicon import Lexicon
+from samestory.records.article import Article
+from samestory.scoring.features import lexical_features
+from samestory.text.content import Content
+from samestory.text.pipelines import PIPELINES
 
 CONTENTS = [
     Content("Kirkwall Ferry Runs Aground Off Shapinsay With 84 Aboard", ""),

@@ -3,9 +3,9 @@ import shutil
 
 import pytest
 
-from app.errors import SetupError
-from app.scoring.bundle import find_bundle, load_bundle
-from app.scoring.catalogue import Catalogue
+from samestory.errors import SetupError
+from samestory.scoring.bundles.bundle import find_bundle, load_bundle
+from samestory.scoring.bundles.catalogue import Catalogue
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.records.article import Article
-from app.scoring.coverage import Wording, covers
-from app.text.content import Content, content_of
+from samestory.copies import Wording, covers
+from samestory.records.article import Article
+from samestory.text.content import Content, content_of
 
 TITLE = "Council approves harbour levy for Tessick"
 LEAD = (
@@ -57,6 +57,15 @@ def article(text=TEXT, title=TITLE):
         article(TEXT.replace(" after", "\nafter").replace(" that tie", "\nthat tie")),
         article(TEXT.upper(), TITLE.upper()),
         f"{TITLE}\n{TEXT}",
+        article(title=f"Crime and courts | {TITLE} · Aviara"),
+        article(title=f"News > Rural affairs > {TITLE} | Latest news from Tessick and the islands"),
+        article(title=f"{TITLE} - Tessick, MI News, Weather & Sports"),
+        article(f"POLITICS\nUpdated: March 3, 2026 10:15 GMT\nTESSICK, March 3. /TASS/. {TEXT}"),
+        article(f"Anna Berg, Northline Wire\nFrom our correspondent in Tessick: {TEXT} - AFP"),
+        article(f"Tessick [Valdessia], March 3 (ANI): {TEXT}\n(With inputs from agencies)"),
+        article(f"{TEXT} (Reporting by Al Dunn in Tessick; Editing by C. Day)"),
+        article(f"{TEXT}\nInformation from Northline Wire was used in this report."),
+        article(f"{TEXT}\nReproduced with permission. Contact the newsroom at desk@echo.example"),
     ],
 )
 def test_a_reprint_in_another_sites_furniture_adds_nothing(reprint):
@@ -94,6 +103,12 @@ def test_an_excerpt_adds_nothing_and_the_whole_does(excerpt):
         "Source: police have opened an inquiry.",
         "By Friday the quay was empty.",
         "(Two councillors were arrested.)",
+        "The report was published on Tuesday.",
+        "The report was written by Jon Tarn for the Harbour Journal.",
+        "Reuters: Mayor Resigns",
+        "Tarn Arrested",
+        "Updated: 12 more.",
+        "POLICE ARE REPORTING FLOODS IN TESSICK.",
         "Follow-up talks collapsed, Reuters reported.",
     ],
 )
@@ -131,6 +146,8 @@ def test_one_change_in_a_long_text_is_news(old, new):
         "Council rejects harbour levy for Tessick",
         "Council approves 9 percent harbour levy for Tessick",
         "Council approves harbour levy for Tessick, then resigns",
+        f"{TITLE} - Vote Annulled",
+        f"CANCELLED: {TITLE}",
         "Fishermen blockade port in fury at levy",
     ],
 )
@@ -157,6 +174,22 @@ def test_a_headline_that_tells_what_the_text_does_not_is_news(title):
             "Kestrel Air grounds its fleet after engine fire",
             "a",
         ),
+        ("Kestrel Air grounds its fleet", "Kestrel Air grounds its fleet - Talks Collapse", "a"),
+        ("Kestrel Air grounds its fleet", "Kestrel Air grounds its fleet | Two Dead", "a"),
+        ("Kestrel Air grounds its fleet", "Kestrel Air grounds its fleet - Police Press Charges", "a"),
+        ("Tessick hit by power cut", "Tessick hit by power cut - Grid Online", "a"),
+        ("Flood warning issued - Pellow", "Flood warning issued - Tessick", None),
+        ("Ставки вырастут в июне — Оконде", "Ставки вырастут в июне — Варров", None),
+        ("„Der Haushalt ist ein Desaster“ | Okonde", "„Der Haushalt ist ein Desaster“ | Varrow", None),
+        ("U.S. fines Norvane's unit $1,200.50", "U . S . fines Norvane unit $1 , 200 . 50", "both"),
+        ("Norvane won't open at 9:30, says chief", "Norvane wont open at 9 : 30 , says chief", "both"),
+        ("Norvane's profit falls 4.5%", "Norvane profit falls 4 . 6 %", None),
+        (
+            "Fähre läuft auf Grund",
+            "Fähre läuft auf Grund - Fähre läuft auf Grund | Lindacher Zeitung",
+            "both",
+        ),
+        ("青岚市议会通过港口收费方案", "青岚市议会通过港口收费方案青岚市议会通过港口收费方案_青岚网", "both"),
         ("Kestrel Air grounds its fleet", "Kestrel Air grounds its fleet?", "b"),
         ("Kestrel Air to ground its fleet", "Kestrel Air unlikely to ground its fleet", None),
         ("Kestrel Air to ground its fleet", "Minister doubts Kestrel Air to ground its fleet", None),
@@ -208,6 +241,30 @@ def test_any_script(text, dateline, credit, fact, old, new):
 
 def test_one_form_for_two_places_is_no_copy():
     assert redundant(f"TESSICK (Met) - {MIDDLE} {END}", f"PELLOW (Met) - {MIDDLE} {END}") is None
+
+
+@pytest.mark.parametrize("opening", ["CANCELLED: ", "TESSICK (NL) - Okonde: "])
+def test_an_outcome_or_a_speaker_is_no_dateline(opening):
+    assert redundant(TEXT, opening + TEXT) in ("a", None)
+
+
+def test_another_dateline_is_no_news_where_the_text_names_the_place():
+    assert redundant(f"TESSICK (NL) - {TEXT}", f"VALDERA (NL) - {TEXT}") == "both"
+
+
+@pytest.mark.parametrize(
+    ("echo", "expected"),
+    [
+        (article(TITLE), "both"),
+        (article(f"{TITLE} {TITLE}"), "both"),
+        (article(f"{TITLE} Aviara", f"{TITLE} - Aviara"), "both"),
+        (article(f"{TITLE} - Coast Echo", f"{TITLE} - Coast Echo"), "both"),
+        (article(f"{TITLE} - Talks Collapse", f"{TITLE} - Talks Collapse"), "a"),
+        (article(f"{TITLE} by one vote"), "a"),
+    ],
+)
+def test_a_title_echoed_as_the_text(echo, expected):
+    assert redundant(article(""), echo) == expected
 
 
 def test_a_notice_does_not_vouch_for_the_headline_over_it():

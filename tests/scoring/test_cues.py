@@ -1,9 +1,9 @@
 import pytest
 
-from app.scoring.analysis import analyse
-from app.scoring.bundle import find_bundle, load_bundle
-from app.scoring.features import lexical_features
-from app.text.content import Content
+from samestory.analysis.article import analyse
+from samestory.scoring.bundles.bundle import find_bundle, load_bundle
+from samestory.scoring.features import lexical_features
+from samestory.text.content import Content
 
 
 @pytest.fixture(scope="module")

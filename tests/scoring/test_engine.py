@@ -9,17 +9,18 @@ from threading import Event
 import pytest
 from typer.testing import CliRunner
 
-from app.cli.main import build_cli
-from app.encoding.encoder import WORLD_ENCODER
-from app.errors import NotFoundError, SamestoryError, SetupError, UnavailableError
-from app.scoring import catalogue, late_model
-from app.scoring.bundle import load_bundle
-from app.scoring.engine import Engine
-from app.settings import Settings
+from samestory.cli.main import build_cli
+from samestory.encoding.encoder import WORLD_ENCODER
+from samestory.errors import NotFoundError, SamestoryError, SetupError, UnavailableError
+from samestory.scoring import late_model
+from samestory.scoring.bundles import catalogue
+from samestory.scoring.bundles.bundle import load_bundle
+from samestory.scoring.engine import Engine
+from samestory.settings import Settings
+from samestory_training.fitting.bundles import bundle_files, write_bundle
 from tests.articles import BANK, FERRY
 from tests.encoders import RELEASED_BUNDLE, StandInEncoder, random_delta
 from tests.servers import wait_for
-from training.fitting.bundles import bundle_files, write_bundle
 
 
 class Hub:
@@ -45,8 +46,8 @@ def hub(tmp_path, monkeypatch):
     write_bundle(tmp_path / "shipped/world", bundle_files(WORLD_ENCODER, load_bundle(RELEASED_BUNDLE).tasks))
     monkeypatch.setattr(catalogue, "shipped_models", lambda: tmp_path / "shipped")
     hub = Hub()
-    monkeypatch.setattr("app.scoring.engine.open_encoder", hub)
-    monkeypatch.setattr("app.encoding.backends.open_encoder", hub)
+    monkeypatch.setattr("samestory.scoring.engine.open_encoder", hub)
+    monkeypatch.setattr("samestory.encoding.backends.open_encoder", hub)
     return hub
 
 
@@ -69,7 +70,8 @@ def refusal(engine, name="world"):
 def test_an_unused_model_is_not_even_read(start, hub, tmp_path):
     (tmp_path / "shipped/world/granular/hybrid.ubj").unlink()
     engine = start()
-    assert (engine.names, list(engine.scorers), engine.device("world")) == (["news", "world"], ["news"], None)
+    assert engine.names == ["auto", "news", "world"]
+    assert (list(engine.scorers), engine.device("world")) == (["news"], None)
     assert engine.is_alive() and engine.encoders_work() and WORLD_ENCODER not in hub.asked
 
 
@@ -97,6 +99,21 @@ def test_a_server_answers_503_while_it_loads_a_model_once(start, hub, make_clien
     hub.gate.set()
     wait_for(lambda: ask("world").status_code == 200)
     assert hub.asked.count(WORLD_ENCODER) == 1
+
+
+def test_auto_waits_for_world_only_so_long(start, hub, make_client, monkeypatch):
+    client = make_client(start())
+
+    def ask():
+        reply = client.post("/similarity/granular", json={"a": "Пожар на складе", "b": BANK}).json()
+        return reply["model"]["name"], "model_unavailable" in [each["code"] for each in reply["warnings"]]
+
+    hub.gate.clear()
+    with monkeypatch.context() as patch:
+        patch.setattr(late_model, "_PATIENCE_SECONDS", 0.05)
+        assert ask() == ("news", True)
+    hub.gate.set()
+    assert ask() == ("world", False)
 
 
 def test_a_failed_download_is_reported_and_tried_again_later(start, hub, monkeypatch, caplog):

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from app.scoring.outline import key_of
-from app.scoring.scorer import Scorer
-from app.scoring.verdicts import Question, analyse_pair, verdicts
+from samestory.boilerplate.outline import key_of
+from samestory.scoring.scorer import Scorer
+from samestory.scoring.verdicts import Question, analyse_pair, verdicts
 from tests.news import FERRY
 from tests.stories.feeds import FEEDS
 
@@ -77,6 +77,19 @@ def test_a_title_weeks_later_is_no_copy_but_a_full_text_is(ask):
         return ask(article | {"published": "2026-03-02"}, article | {"published": "2026-03-27"})["relation"]
 
     assert relation(FERRY) == "copy" != relation({"title": FERRY["title"]})
+
+
+@pytest.mark.parametrize(("tail", "redundant"), [("Aviara", "both"), ("Salvage Begins", "a")])
+def test_over_one_text_the_source_tells_an_outlet_from_a_fact(ask, tail, redundant):
+    other = FERRY | {"title": f"{FERRY['title']} - {tail}", "url": "https://www.aviara.example/s/1"}
+    assert ask(FERRY, other)["redundant"] == redundant
+
+
+def test_a_placeholder_names_no_event(ask):
+    page = {"title": "This video is no longer available in your country"}
+    reply = ask(page, page)
+    assert (reply["probability"], reply["relation"]) == (0, "different")
+    assert ("a", "only_boilerplate") in codes(reply)
 
 
 def test_a_fact_beyond_what_scoring_reads_is_no_copy(ask):

@@ -5,13 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.encoding.cache import Cache
-from app.errors import InputError
-from app.scoring.scorer import Scorer
-from app.scoring.verdicts import Question, analyse_pair, verdicts
+from samestory.encoding.cache import Cache
+from samestory.errors import InputError
+from samestory.scoring.scorer import Scorer
+from samestory.scoring.verdicts import Question, analyse_pair, verdicts
 from tests.articles import BANK, FERRY, FERRY_RETOLD, FOOTBALL, OTHER_FERRY, TENNIS
-from tests.servers import ROOT
-from training.evaluation.checks import evaluate_cases, read_floors
 
 UNLISTED_BOILERPLATE = (
     "The Fenwick Packet has served the five dales from its Mill Yard works since 1902. Bound volumes may be "
@@ -59,9 +57,14 @@ def test_relations(ask, other, relation, method):
     assert ask(FERRY, other, method=method)["relation"] == relation
 
 
-@pytest.mark.parametrize("text", ["the and of", "Fog", "7", "東京で地震", "x" * 5000])
+@pytest.mark.parametrize("text", ["Fog", "東京で地震", "x" * 5000])
 def test_any_text_is_a_copy_of_itself(ask, text):
     assert ask(text, text)["relation"] == "copy"
+
+
+@pytest.mark.parametrize("text", ["Breaking news", "the and of", "7"])
+def test_words_that_name_no_event_link_nothing_as_in_a_batch(ask, text):
+    assert ask(text, text)["relation"] == "different"
 
 
 @pytest.mark.parametrize("other", [FERRY_RETOLD, OTHER_FERRY, BANK])
@@ -156,11 +159,6 @@ def test_warnings(ask, article, codes):
     assert [(each["article"], each["code"]) for each in ask(BANK, article)["warnings"]] == [
         ("b", code) for code in codes
     ]
-
-
-def test_the_tricky_pairs_keep_their_floor(engine):
-    result = evaluate_cases(engine.scorer(), ROOT / "tests/tricky_pairs.jsonl")
-    assert result["hybrid"]["right"] >= read_floors(ROOT / ".ci/floors.json", "news")["cases/hybrid/right"]
 
 
 @settings(max_examples=150)

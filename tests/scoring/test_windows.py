@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from app.encoding.cache import Cache
-from app.records.article import Article
-from app.scoring.scorer import Scorer
+from samestory.encoding.cache import Cache
+from samestory.records.article import Article
+from samestory.scoring.scorer import Scorer
 from tests.encoders import vector_of
 
 

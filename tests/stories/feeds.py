@@ -40,6 +40,16 @@ CRASH = (
     "A lorry and a minibus collided on the coast road near Pellow on Tuesday morning. {} people were {}, "
     "police in Harrowmere said. The road stayed closed in both directions until noon."
 )
+ALERT = {
+    "title": "Sturmwarnung für den Kreis Lindach",
+    "text": "Bis zum Abend werden Böen um 90 Kilometer pro Stunde erwartet. Äste können herabstürzen, und "
+    "lose Gegenstände sollten gesichert werden. Meiden Sie den Aufenthalt in Wäldern und auf Brücken.",
+}
+POSTS = [
+    "The swing bridge is stuck open and buses are going round by the ring road.",
+    "A seal pup was rescued from the harbour this morning.",
+    "Councillors voted to double parking charges from April.",
+]
 
 
 def _titled(titles, text, **fields):
@@ -54,6 +64,18 @@ def _at(url, titles):
 
 def _on(article, day, **fields):
     return article | {"published": f"2026-03-{day:02}T06:00:00Z", **fields}
+
+
+def _each(*titles, **fields):
+    return [{"title": title, **fields} for title in titles]
+
+
+def _under(title, texts, **fields):
+    return [{"title": title, "text": text, **fields} for text in texts]
+
+
+def _sent_for(page, *paths):
+    return [page | {"url": f"https://site{n}.example/{path}"} for n, path in enumerate(paths)]
 
 
 def _with(article, text, **fields):
@@ -190,6 +212,88 @@ FEEDS = {
         [_on(FERRY, 2), _on(FERRY, 27, title=f"{FERRY['title']} - Coast Echo")],
         "aA",
     ),
+    "a bot check": (_sent_for({"title": "Attention Required! | Cloudgate"}, "s/1", "s/2"), "ab"),
+    "a bot check under the site's name": (
+        _under("Coast Echo", ["Please enable JS and disable any ad blocker"] * 2),
+        "ab",
+    ),
+    "a French placeholder": (_each(*["Ce contenu n'est pas disponible dans votre pays"] * 2), "ab"),
+    "a placeholder that no list knows": (
+        _sent_for(
+            {"title": "Odota hetki", "text": "Tarkistamme selaimesi ennen kuin voit jatkaa sivustolle."},
+            "uutiset/lautta-ajoi-karille-4471",
+            "2026/03/pormestari-erosi",
+        ),
+        "ab",
+    ),
+    "a site's name as the whole article": (_each("Coast Echo", "Coast Echo", source="Coast Echo"), "ab"),
+    "news about a bot check": (
+        _each(*["Access denied: Tessick ferry turns wheelchair users away"] * 2),
+        "aA",
+    ),
+    "news about a browser": (_each(*["Your browser is telling Norvane where you live"] * 2), "aA"),
+    "a headline at two addresses that do not spell it": (
+        _sent_for({"title": HEADLINES[0]}, "world-europe-4471", "lido-reopens"),
+        "aA",
+    ),
+    "an alert issued again": (
+        [_on(ALERT, day, url=f"https://wetter.example/w/{n}") for n, day in ((71, 2), (71, 3), (94, 5))],
+        "aAb",
+    ),
+    "an alert that another site carries later": (
+        [_on(each, day) for each, day in zip(_sent_for(ALERT, "w/1", "w/2"), (2, 3), strict=True)],
+        "aA",
+    ),
+    "an outlet that only the source names": (
+        [{"title": f"{HEADLINES[0]} - {name}", "source": name} for name in ("Aviara", "The Tidewater")],
+        "aA",
+    ),
+    "a station's town after its name": (
+        [
+            {"title": f"{HEADLINES[0]} - {x} 2 - {town}", "source": x}
+            for x, town in (("KX", "Reno"), ("WZ", "Erie"))
+        ],
+        "aA",
+    ),
+    "a listing whose name no list knows": (
+        _at("https://mairie.example/salle-de-presse", HEADLINES[:2]),
+        "ab",
+    ),
+    "a feed's own address": (_at("https://echo.example/2026/03/rss.xml", HEADLINES[:2]), "ab"),
+    "a rewritten page whose address has no number": (
+        _at("https://echo.example/news/lido-repairs", [HEADLINES[0], "Swimmers cheer warm water"]),
+        "aa",
+    ),
+    "the items of one page": (
+        [
+            {"title": title, "url": f"https://echo.example/log/7#{anchor}"}
+            for title, anchor in zip(HEADLINES, ("lido", "vets", "lido"), strict=False)
+        ],
+        "aba",
+    ),
+    "links to the items of one page": (
+        [{"text": f"https://echo.example/log/7#item-{n}"} for n in (41, 42, 41)],
+        "abA",
+    ),
+    "a column's name as the title": (_under("Notes from Tessick", POSTS), "abc"),
+    "a channel's long name as the title": (
+        _under("Official channel of the Tessick harbour office", POSTS, source="t.example"),
+        "abc",
+    ),
+    "one event under a column's name": (
+        _under("Notes from Tessick", [FERRY["text"], STRIKE["text"], FERRY_RETOLD["text"]]),
+        "aba",
+    ),
+    "one headline over two sites' notices": (_under(FERRY["title"], [MASTHEAD, LONG_TERMS[:300]]), "aa"),
+    "a formula with two companies": (
+        _each(*(f"{name} named one of the best places to work" for name in ("Norvane", "Quillon Labs"))),
+        "ab",
+    ),
+    "a Japanese formula": (_each("北浜銀行が預金金利を引き上げ", "東都銀行が預金金利を引き上げ"), "ab"),
+    "a name in two spellings is no formula": (
+        _each(*(f"{name} recalls 40,000 kettles over a fire risk" for name in ("Norvane", "Norvain"))),
+        "aa",
+    ),
 }
 ROUND_UP = {"title": "Today in brief", "text": f"{FERRY['text']}\n{STRIKE['text']}"}
 ROUND_UPS = [
@@ -197,4 +301,4 @@ ROUND_UPS = [
     [*(_with(ROUND_UP, f"{{}} Source: desk {desk}.") for desk in "xyz"), FERRY_RETOLD, STRIKE_RETOLD],
     [FERRY_RETOLD, ROUND_UP, ROUND_UP, STRIKE_RETOLD],
 ]
-LIVE_BLOG = _at("https://echo.example/live/90211#post-{n}", HEADLINES)
+LIVE_BLOG = _at("https://echo.example/live/90211", HEADLINES)

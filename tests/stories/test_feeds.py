@@ -1,14 +1,19 @@
 """Whole feeds, as one batch and one article at a time."""
 
 import json
+from itertools import product
 from pathlib import Path
 
 import pytest
 
+from tests.calls import WIRE, add, stored_stories
 from tests.stories.feeds import FEEDS, HEADLINES, LIVE_BLOG, MASTHEAD, ROUND_UPS
 
 CASES = list(map(json.loads, Path(__file__).with_name("feeds.jsonl").read_text("utf-8").splitlines()))
-FLOOR = 44
+KNOWN_FAILURES = {
+    "paraphrase-1-news-in_a_collection": "the two headlines share too few words",
+    "paraphrase-2-news": "the two headlines share too few words",
+}
 
 
 def numbered(feed):
@@ -54,15 +59,19 @@ def relations(placed):
     ]
 
 
-def test_the_cases_keep_their_floor(group):
-    failed = {
-        case["id"]
-        for case in CASES
-        for model in case["models"]
-        for found in [relations(group(case["feed"], model, f"{case['id']}-{model}"))]
-        if not all(relation in allowed for relation, allowed in zip(found, case["expect"], strict=True))
-    }
-    assert len(CASES) - len(failed) >= FLOOR, sorted(failed)
+def each_case():
+    for case, way in product(CASES, (in_a_batch, in_a_collection)):
+        for model in case["models"]:
+            name = f"{case['id']}-{model}"
+            reason = KNOWN_FAILURES.get(name) or KNOWN_FAILURES.get(f"{name}-{way.__name__}")
+            marks = [pytest.mark.xfail(strict=True, reason=reason)] if reason else []
+            yield pytest.param(way, case, model, id=f"{name}-{way.__name__}", marks=marks)
+
+
+@pytest.mark.parametrize(("way", "case", "model"), list(each_case()))
+def test_a_case(client, way, case, model):
+    found = relations(way(client, case["feed"], model))
+    assert all(relation in allowed for relation, allowed in zip(found, case["expect"], strict=True)), found
 
 
 @pytest.mark.parametrize("name", FEEDS)
@@ -77,9 +86,15 @@ def test_a_round_up_does_not_bridge_two_events(group, feed):
     assert stories["ferry-retold"] != stories["strike-retold"]
 
 
-def test_a_live_blog_is_no_sign_once_it_shows_itself(client):
-    assert letters(in_a_batch(client, LIVE_BLOG)) == "abcde"
-    assert letters(in_a_collection(client, LIVE_BLOG)) == "aabcd"
+def test_a_live_blog_is_no_sign(group):
+    assert letters(group(LIVE_BLOG)) == "abcde"
+
+
+def test_regrouping_parts_a_live_blogs_first_items_once_it_shows_itself(client):
+    client.put(WIRE, json={"auto_merge": True})
+    for article in numbered(LIVE_BLOG):
+        add(client, article)
+    assert stored_stories(client) == [[each["id"]] for each in numbered(LIVE_BLOG)]
 
 
 def test_a_template_is_reported(client):

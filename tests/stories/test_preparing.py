@@ -3,14 +3,17 @@
 import numpy as np
 import pytest
 
-from app.records.article import Article
-from app.stories import pairs, preparing
-from app.stories.grouping import group_articles
-from app.stories.judge import Judge
-from app.stories.pairs import untracked
+from samestory.records.article import Article
+from samestory.scoring.judge import Judge
+from samestory.stories import pairs
+from samestory.stories.batch import preparing
+from samestory.stories.batch.grouping import group_articles
+from samestory.stories.pairs import untracked
 from tests.news import FEED
 
-ARTICLES = [Article.of(each["title"]) for each in FEED] + [Article.from_record(each) for each in FEED]
+ARTICLES = [Article.of(each["title"]) for each in FEED] + [
+    Article.of(each["title"], each["text"] * 3) for each in FEED
+]
 
 
 @pytest.mark.parametrize(("exact_steps", "kind"), [(6, np.float32), (2, np.float16)])

@@ -2,12 +2,12 @@ import html
 
 import pytest
 
-from app.text.cleaning import plain_text
-from app.text.content import Content
-from app.text.en_v1.boilerplate import story_of
-from app.text.en_v1.words import term_of, tokens_of
-from app.text.released import released_content
-from app.text.tags import FURNITURE, INVISIBLE
+from samestory.text.cleaning import plain_text
+from samestory.text.content import Content
+from samestory.text.en_v1.boilerplate import story_of
+from samestory.text.en_v1.words import term_of, tokens_of
+from samestory.text.released import released_content
+from samestory.text.tags import FURNITURE, INVISIBLE
 
 NEWS = "The lido reopens on Saturday."
 
@@ -136,3 +136,20 @@ def test_an_article_of_notices_alone_is_kept_and_marked():
 )
 def test_spellings_of_one_term(one, other):
     assert [*map(term_of, tokens_of(one))] == [*map(term_of, tokens_of(other))]
+
+
+@pytest.mark.parametrize("name", ["nav", "footer", "svg"])
+def test_a_menu_of_any_length_is_dropped(name):
+    links = "<li><a href='/a'>Section</a></li>" * 2000
+    menu = f"<{name} class='a'><{name}>{links}</{name}>{links}</{name}>"
+    assert plain_text(f"{menu}<p>The ferry ran aground.</p>{menu}") == "The ferry ran aground."
+
+
+def test_a_menu_may_be_marked_by_its_role():
+    menu = '<div id="top" role="navigation"><div>Home</div><div>Sport</div></div>'
+    assert plain_text(f"{menu}<div>The ferry ran aground.</div>") == "The ferry ran aground."
+    assert plain_text(menu) == "Home\nSport"
+
+
+def test_a_long_menu_that_is_all_there_is_stays():
+    assert plain_text(f"<nav>{'<p>News</p>' * 4000}</nav>") == "\n".join(["News"] * 4000)

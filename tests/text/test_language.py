@@ -1,6 +1,6 @@
 import pytest
 
-from app.text.language import language_of
+from samestory.text.language import language_of
 
 
 @pytest.mark.parametrize(

@@ -10,15 +10,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.scoring.analysis import analyse
-from app.scoring.features import lexical_features
-from app.scoring.lexicon import Lexicon
-from app.text.cleaning import has_words, plain_text
-from app.text.content import Content
-from app.text.en_v1 import EN_V1
-from app.text.en_v2 import EN_V2
-from app.text.pipelines import PIPELINES
-from app.text.world_v1 import WORLD_V1
+from samestory.analysis.article import analyse
+from samestory.analysis.lexicon import Lexicon
+from samestory.scoring.features import lexical_features
+from samestory.text.cleaning import has_words, plain_text
+from samestory.text.content import Content
+from samestory.text.en_v1 import EN_V1
+from samestory.text.en_v2 import EN_V2
+from samestory.text.pipelines import PIPELINES
+from samestory.text.world_v1 import WORLD_V1
 from tests.articles import BANK, FERRY
 
 PINNED = json.loads(Path(__file__).with_name("pinned.json").read_text(encoding="utf-8"))
@@ -92,7 +92,7 @@ def test_any_text_has_tokens_as_written_and_matches_itself(text, pipeline):
 
 
 def test_the_libraries_of_world_are_imported_only_when_it_reads():
-    code = "import sys, app.scoring.scorer; print(*{'anyascii', 'icu4py'} & set(sys.modules), end='')"
+    code = "import sys, samestory.scoring.scorer; print(*{'anyascii', 'icu4py'} & set(sys.modules), end='')"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout == b""
 
 

@@ -8,18 +8,18 @@ from dataclasses import replace
 import httpx
 import pytest
 
-from app.encoding.batcher import Batcher
-from app.encoding.encoder import DEFAULT_ENCODER
-from app.errors import InputError
-from app.scoring.bundle import find_bundle, load_bundle
-from app.scoring.engine import Engine
-from app.settings import Settings
+from samestory.encoding.batcher import Batcher
+from samestory.encoding.encoder import DEFAULT_ENCODER
+from samestory.errors import InputError
+from samestory.scoring.bundles.bundle import find_bundle, load_bundle
+from samestory.scoring.engine import Engine
+from samestory.settings import Settings
+from samestory_training.data.dataset import Dataset
+from samestory_training.data.loading import load_dataset
+from samestory_training.fitting.bundles import write_bundle
+from samestory_training.pipeline import TrainOptions, train_bundle
 from tests.articles import BANK, FERRY
 from tests.servers import ROOT, run_cli, running_server
-from training.data.dataset import Dataset
-from training.data.loading import load_dataset
-from training.fitting.bundles import write_bundle
-from training.pipeline import TrainOptions, train_bundle
 
 ARTICLES, PAIRS = ROOT / "examples/articles.csv", ROOT / "examples/pairs.csv"
 

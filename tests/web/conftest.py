@@ -1,13 +1,18 @@
+import os
+from pathlib import Path
 from uuid import uuid4
+from zlib import crc32
 
 import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.web.browsing import program, wire_articles
+from tests.web.browsing import program
+from tests.web.wire import wire_articles
 
-PATIENCE = 60_000
+PATIENCE = 60_000  # for a loaded machine; only a failure waits this long
 expect.set_options(timeout=PATIENCE)
+JITTER = Path(__file__).with_name("jitter.js").read_text()
 
 
 # Not for the whole session: Playwright keeps an event loop running, which other tests' asyncio.run refuses.
@@ -20,11 +25,11 @@ def browser():
 
 
 @pytest.fixture
-def visit(browser, server):
+def visit(request, browser, server):
     """Opens the page. Any script error, refused resource or request to another host fails the test."""
     contexts, faults = [], []
 
-    def visit(path="/", url=server.url, **options):
+    def visit(path="/#stories", url=server.url, **options):
         def note_request(request):
             if not request.url.removeprefix("blob:").startswith((url, "data:")):
                 faults.append(request.url)
@@ -34,6 +39,9 @@ def visit(browser, server):
                 faults.append(message.text)
 
         contexts.append(browser.new_context(**options))
+        if seed := os.environ.get("SAMESTORY_TEST_JITTER"):
+            own_seed = crc32(f"{seed} {request.node.name} {len(contexts)}".encode())
+            contexts[-1].add_init_script(f"({JITTER})({own_seed})")
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE)
         page.on("pageerror", faults.append)
@@ -64,6 +72,12 @@ class Wire:
 
     def story_of(self, article):
         return self.call("GET", f"/articles/{article}")["story"]
+
+    def development_of(self, article):
+        return self.call("GET", f"/articles/{article}")["development"]
+
+    def stored(self):
+        return self.call("GET", "/articles", params={"limit": 1000})["items"]
 
 
 @pytest.fixture

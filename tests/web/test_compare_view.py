@@ -4,7 +4,7 @@ import subprocess
 
 from playwright.sync_api import expect
 
-from tests.web.browsing import button, link, region
+from tests.web.browsing import button, open_tab, region
 
 
 def status(page):
@@ -124,8 +124,8 @@ def test_a_pair_has_an_address_and_nothing_typed_is_lost(visit):
     expect(region(shared, "Article B, highlighted")).to_have_text("Rovers win the cup #1")
     page.get_by_label("Text of article A").fill("Edited")
     expect(status(page)).to_have_text("Edited since the last comparison.")
-    link(page, "Group a file").click()
-    link(page, "Compare two").click()
+    open_tab(page, "Group a file")
+    open_tab(page, "Compare two")
     page.reload()
     button(page, "Unrelated").click()
     with page.expect_request(lambda request: "Edited" in (request.post_data or "")) as sent:

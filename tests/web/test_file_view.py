@@ -6,21 +6,22 @@ from playwright.sync_api import expect
 
 from tests.servers import ROOT, run_cli
 from tests.web.browsing import (
-    WIRE,
+    FERRY,
+    FOREIGN,
     button,
     download,
     headlines,
-    link,
+    open_tab,
     region,
-    rows_of,
     sizes,
     stories,
     top_of,
+    unfold,
     upload,
 )
+from tests.web.wire import WIRE, rows_of
 
 FORMS = ROOT / "tests" / "files" / "forms"
-FERRY = "Ferry runs aground off Skerrow Point with 214 aboard"
 # Blanks as databases write them, dates in an open order, a repeated id, formulas and rows that fail.
 MESSY = f"""id,title,text,date,story,match
 1,{FERRY},NULL,3/10/2014,old,=1+1
@@ -69,12 +70,13 @@ def test_the_download_is_what_the_command_writes(visit, tmp_path, monkeypatch, n
 def test_an_article_opens_beside_its_match_and_the_way_back_loses_nothing(visit):
     page = visit("/#compare", viewport={"width": 1200, "height": 600})
     page.get_by_label("Text of article A").fill("Mine")
-    link(page, "Group a file").click()
+    open_tab(page, "Group a file")
     upload(page, "wire.csv", WIRE.read_bytes())
     rows = {row["id"]: row for row in rows_of(download(page, "Download CSV"))}
     row = next(
         row for row in reversed(rows.values()) if row["relation"] == "same_event" and row["id"][0] == "f"
     )
+    unfold(page)
     member = headlines(page).filter(has_text=row["title"])
     member.scroll_into_view_if_needed()
     top = top_of(member)
@@ -90,7 +92,7 @@ def test_an_article_opens_beside_its_match_and_the_way_back_loses_nothing(visit)
     page.reload()
     expect(region(page, "Its match, highlighted")).to_have_text(rows[row["match"]]["title"])
     button(page, "Close").click()
-    link(page, "Compare two").click()
+    open_tab(page, "Compare two")
     expect(page.get_by_label("Text of article A")).to_have_value("Mine")
 
 
@@ -106,6 +108,7 @@ def test_a_search_shows_its_match_even_among_folded_copies(visit):
     found = page.locator(".member.found")
     expect(found).to_be_visible()
     expect(found).to_contain_text(re.compile(f"Outlet 39.*copy of “.{FERRY}"))
+    button(page, "39 repeats").click()
     button(page, "Show more (19 left)").click()
     expect(headlines(page)).to_have_count(40)
 
@@ -119,7 +122,7 @@ def test_columns_dates_and_the_threshold_can_be_chosen(visit):
     )
     expect(page.get_by_role("alert")).to_contain_text("01/02/2025")
     page.get_by_role("combobox", name="Order of dates").select_option("Day first")
-    expect(page.get_by_role("alert")).to_contain_text("choose below which column has the headline")
+    expect(page.get_by_role("alert")).to_contain_text("which column of a.csv has the headline")
     page.get_by_role("combobox", name="Headline").select_option("Kop")
     expect(stories(page).first).to_contain_text("1 Feb 2025")
     expect(page.locator(".columns-taken summary")).to_contain_text(
@@ -152,31 +155,69 @@ def test_an_unusable_file_names_its_cause_and_leaves_the_last_result(visit):
     for content, cause in [
         (b"%PDF-1.4", "is a PDF"),
         ("", "no articles"),
-        ("1,Fire\n", "should be a header"),
         (b"\x1f\x8b cut", "incomplete gzip"),
         ("title\n" + "Fire\n" * 5001, "5,?000"),
     ]:
         upload(page, "file", content)
         expect(page.get_by_role("alert")).to_contain_text(re.compile(cause))
     expect(stories(page)).to_have_count(3)
-    address = page.url
+
+
+def test_a_file_is_forgotten_however_often_it_was_grouped(visit):
+    page = visit()
+    upload(page, "wire.csv", WIRE.read_bytes())
+    expect(summary(page)).to_be_visible()
+    first = page.url
+    page.get_by_role("spinbutton", name="Threshold").fill("100")
+    with page.expect_response("**/dedup"):
+        page.keyboard.press("Tab")
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+    addresses = {first, page.url}
     button(page, "Forget").click()
     expect(summary(page)).to_be_hidden()
-    page.goto(address)
-    expect(page.get_by_role("alert")).to_contain_text("does not have that file")
+    for address in addresses:
+        page.goto(address)
+        page.reload()
+        expect(page.get_by_role("alert")).to_contain_text("does not have that file")
 
 
-def test_a_dropped_file_can_be_kept_with_its_stories(visit, empty):
-    page = visit("/#compare")
-    transfer = page.evaluate_handle(
-        "text => { const drag = new DataTransfer(); drag.items.add(new File([text], 'a')); return drag; }",
-        WIRE.read_text(),
+def test_unknown_headers_lead_to_the_chooser_with_samples(visit):
+    page = visit()
+    upload(page, "a.csv", f"Kop;Wie\n{FERRY};Kustbode\nRovers winnen de beker;Sportblad\n")
+    expect(page.get_by_role("alert")).to_contain_text("Choose below which column of a.csv has the headline")
+    expect(page.locator(".samples > *")).to_have_text(
+        ["Kop", f"{FERRY} · Rovers winnen de beker", "Wie", "Kustbode · Sportblad"]
     )
-    page.dispatch_event("main", "drop", {"dataTransfer": transfer})
-    rows = rows_of(download(page, "Download CSV"))
-    button(page, "Keep as a collection").click()
-    page.get_by_role("textbox", name="Name").fill(empty.name)
-    page.keyboard.press("Enter")
-    expect(region(page, "Adding a file")).to_contain_text("28 new")
-    stored = empty.call("GET", "/articles")["items"]
-    assert [(each["id"], each["story"]) for each in stored] == [(row["id"], row["story"]) for row in rows]
+    page.get_by_role("combobox", name="Headline").select_option("Kop")
+    expect(stories(page)).to_have_count(2)
+
+
+def test_the_download_follows_the_list_and_keeps_the_files_ids(visit):
+    page = visit()
+    upload(page, "a.csv", f"id,title\nx,{FERRY}\ny,{FERRY}\n,Rovers win the Coastal Cup\nz,?!\n")
+    page.get_by_role("combobox", name="Articles").select_option("2 or more")
+    expect(stories(page)).to_have_count(1)
+    assert [(x["id"], x["copy_of"]) for x in rows_of(download(page, "Download CSV"))] == [
+        ("x", ""),
+        ("y", "x"),
+    ]
+    page.get_by_role("combobox", name="Articles").select_option("Any")
+    page.get_by_role("searchbox", name="Search").fill("rover")
+    expect(stories(page)).to_contain_text(["Rovers"])
+    expect(stories(page)).to_have_count(1)
+    assert [(x["representative"], x["found"]) for x in rows_of(download(page, "Download CSV"))] == [
+        ("(row 3)", "true")
+    ]
+
+
+def test_the_model_is_the_servers_choice_and_world_is_offered_where_news_was_picked(visit):
+    page = visit()
+    with page.expect_request("**/dedup") as sent:
+        upload(page, "a.csv", FOREIGN)
+    assert "model" not in sent.value.post_data_json
+    page.get_by_role("combobox", name="Model").select_option("news")
+    button(page, "Use world").click(timeout=600_000)  # it may have to be fetched
+    expect(page.get_by_text("by the model world")).to_be_visible(timeout=600_000)
+    with page.expect_request("**/granular") as sent:
+        headlines(page).first.click()
+    assert sent.value.post_data_json["model"] == "world"

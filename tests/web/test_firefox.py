@@ -37,7 +37,7 @@ def test_firefox_groups_explains_corrects_and_follows(firefox, server, wire):
     def shown(selector, text=""):
         return wait_for(lambda: firefox.execute_script(SHOWN, [selector, text]))
 
-    firefox.navigate(server.url)
+    firefox.navigate(f"{server.url}/#stories")
     shown("button", "Try a fictional feed")[0].click()
     titles = [each.text for each in shown(".stories .title")]
     assert "Skerrow Point" in "".join(titles)
@@ -49,6 +49,6 @@ def test_firefox_groups_explains_corrects_and_follows(firefox, server, wire):
     shown("dialog button", "Split off")[0].click()
     shown("h2", "9 stories")
     assert wire.story_of("f11") != "f"
-    wire.add({"id": "f12", "story": "f", "title": "Inquiry opens into Skerrow Point grounding"})
+    wire.add({"id": "f12", "story": "f", "development": "inquiry", "title": "Inquiry opens"})
     shown("a.headline", "Inquiry opens")
     assert firefox.find_element(By.CSS_SELECTOR, "#toast").text.startswith("Split off")

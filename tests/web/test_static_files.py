@@ -28,3 +28,16 @@ def test_the_reference_works_without_another_host(visit):
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text('"status": "ok"')
+
+
+def test_a_page_of_another_origin_cannot_write(browser, server, empty):
+    """The same server under another name is another site."""
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(server.url.replace("127.0.0.1", "localhost") + "/health")
+        post = "([url, body]) => fetch(url, { method: 'POST', mode: 'no-cors', body }).then(() => {})"
+        with page.expect_response("**/articles") as reply:
+            body = '{"articles": [{"id": 1, "title": "A ferry runs aground"}]}'
+            page.evaluate(post, [f"{server.url}/collections/{empty.name}/articles", body])
+    assert reply.value.status == 403
+    assert empty.client.get(f"/collections/{empty.name}").status_code == 404

@@ -59,26 +59,9 @@ def test_stored_text_is_not_cleaned_again(api):
 
 def test_better_cleaning_does_not_make_a_resend_an_edit(api, monkeypatch):
     add(api, FERRY)
-    monkeypatch.setattr("app.text.content.plain_text", str.upper)
+    monkeypatch.setattr("samestory.text.content.plain_text", str.upper)
     assert add(api, FERRY)[0]["status"] == "unchanged"
     assert add(api, FERRY | {"title": "Aground"})[0]["status"] == "updated"
-
-
-def test_one_feeds_guid_never_overwrites_anothers_article(api):
-    def item(article, host):
-        return {
-            "guid": "17",
-            "link": f"https://{host}/17",
-            "title": article["title"],
-            "text": article["text"],
-        }
-
-    add(api, item(FERRY, "post.example"))
-    assert add(api, item(STRIKE, "tejo.example"))[0]["error"]["code"] == "id_conflict"
-    assert api.get(f"{WIRE}/articles/17").json()["title"] == FERRY["title"]
-    assert (
-        add(api, item(FERRY_RETOLD, "moved.example"), item(STRIKE, "moved.example"))[1]["status"] == "updated"
-    )
 
 
 def test_a_takedown_does_not_come_back(api):

@@ -2,9 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from sqlalchemy import func, select
 
-from app.records.dates import DAY
-from app.store.retention import sweep
-from app.store.schema import changes
+from samestory.collection.db.schema import changes
+from samestory.collection.editing.retention import sweep
+from samestory.records.dates import DAY
 from tests.calls import WIRE, Mirror, add, merge, refusal
 from tests.news import FERRY, FERRY_REPRINT, STRIKE, unrelated
 from tests.servers import wait_for
@@ -24,19 +24,20 @@ def travel(api, days):
 
 
 def test_each_change_is_told_in_order(api):
-    ferry, _, strike = (each["story"] for each in add(api, FERRY, FERRY_REPRINT, STRIKE))
+    first, _, last = add(api, FERRY, FERRY_REPRINT, STRIKE)
+    ferry, strike = first["story"], last["story"]
     cursor = read(api).json()["next_cursor"]
     add(api, FERRY, STRIKE)
     assert read(api, cursor).json().items() >= {"items": [], "more": False}.items()
     merge(api, strike, ferry)
     api.delete(f"{WIRE}/articles/ferry")
-    moved = {"kind": "article", "deleted": False, "story": ferry, "copy_of": None}
+    moved = {"kind": "article", "deleted": False, "story": ferry, "repeats": None, "copy_of": None}
     assert read(api, cursor).json()["items"] == [
-        moved | {"id": "strike", "relation": "new"},
+        moved | {"id": "strike", "development": last["development"], "relation": "new"},
         {"kind": "story", "id": strike, "ended": True, "merged_into": ferry},
         {"kind": "article", "id": "ferry", "deleted": True},
         {"kind": "story", "id": ferry, "ended": False, "representative": "ferry-reprint"},
-        moved | {"id": "ferry-reprint", "relation": "same_event"},
+        moved | {"id": "ferry-reprint", "development": first["development"], "relation": "same_event"},
     ]
 
 

@@ -3,6 +3,7 @@ from urllib.parse import quote
 
 import pytest
 
+from samestory_training.data.loading import load_dataset
 from tests.calls import WIRE, add, every, refusal, search, stored_stories
 from tests.news import (
     FEED,
@@ -15,7 +16,6 @@ from tests.news import (
     reprints,
     unrelated,
 )
-from training.data.loading import load_dataset
 
 
 def test_each_article_joins_its_story_or_starts_one(api):
@@ -51,7 +51,9 @@ def test_resending_changes_nothing(api):
 
 def test_an_edit_keeps_its_story_and_is_found_by_its_new_text(api):
     original, retold = add(api, FERRY, FERRY_RETOLD)
-    edited, rewritten = add(api, FERRY_RETOLD | {"title": "Everyone is safe"}, FOSSIL | {"id": "ferry"})
+    edited, rewritten = add(
+        api, FERRY_RETOLD | {"title": "Everyone is safe"}, FOSSIL | {"id": "ferry"}, replace=True
+    )
     assert (edited["status"], edited["story"], edited["match"]) == ("updated", retold["story"], "ferry")
     assert rewritten | {"warnings": []} == original | {"status": "updated"}
     assert [each["id"] for each in search(api, FOSSIL)] == ["ferry"]
@@ -152,7 +154,7 @@ def test_collections_do_not_see_each_other(api):
 
 def test_settings_that_are_left_out_stay(api):
     defaults = {
-        "model": "news",
+        "model": "auto",
         "method": "fast",
         "threshold": None,
         "window_hours": 168,
@@ -221,7 +223,7 @@ def test_writes_do_not_disturb_a_listing(api):
 
 
 def test_long_articles_are_stored_whole_and_shorten_their_page(api, monkeypatch):
-    monkeypatch.setattr("app.store.views._PAGE_CHARS", 100_000)
+    monkeypatch.setattr("samestory.collection.reading.views._PAGE_CHARS", 100_000)
     articles = [each | {"text": " ".join([each["text"]] * 200)} for each in unrelated(3)]
     assert "truncated" in [warning["code"] for warning in add(api, *articles)[0]["warnings"]]
     assert len(api.get(f"{WIRE}/articles").json()["items"]) == 2

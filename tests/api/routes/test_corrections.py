@@ -1,9 +1,11 @@
+from samestory.collection import Collection
+from samestory.collection.editing import suggestions
 from tests.calls import WIRE, add, every, merge, move, refusal, stored_stories
 from tests.news import FEED, FERRY, FERRY_REPRINT, FERRY_RETOLD, FOSSIL, STORIES, STRIKE, STRIKE_RETOLD
 
 
 def undo(api, correction):
-    return api.delete(f"{WIRE}/corrections/{correction['correction']}")
+    return api.delete(f"{WIRE}/corrections/{correction['correction']}?by=Cy")
 
 
 def keep(api, **stories):
@@ -23,7 +25,7 @@ def test_corrections_say_who_made_them_and_are_undone_latest_first(api):
     assert [
         (x["kind"], x["by"], x["note"], x["from"]) for x in every(api, f"{WIRE}/corrections", limit=1)
     ] == [
-        ("move", "Bo", "<b>why</b>", [ferry, strike]),
+        ("split", "Bo", "<b>why</b>", [ferry, strike]),
         ("merge", "Ada", None, [fossil]),
     ]
     assert api.get(f"{WIRE}/articles/ferry-reprint").json()["copy_of"] is None
@@ -32,8 +34,46 @@ def test_corrections_say_who_made_them_and_are_undone_latest_first(api):
     assert api.get(f"{WIRE}/stories/{fossil}").json()["id"] == strike
     assert undo(api, merged).status_code == 204
     assert every(api, f"{WIRE}/articles") == before
-    assert refusal(undo(api, merged)) == (404, "unknown_correction")
-    assert every(api, f"{WIRE}/corrections") == []
+    assert undo(api, merged).status_code == 204
+    assert refusal(undo(api, {"correction": "0" * 20})) == (404, "unknown_correction")
+    assert [each["undone"]["by"] for each in every(api, f"{WIRE}/corrections")] == ["Cy", "Cy"]
+
+
+def test_a_correction_from_a_stale_card_is_refused(api):
+    ferry, strike, _, fossil, *_ = (each["story"] for each in add(api, *FEED))
+    seen = {each["id"]: each["revision"] for each in every(api, f"{WIRE}/stories")}
+    add(api, FERRY | {"id": "arrival"})
+    move(api, ["fossil"], strike, seen=seen)
+    before = every(api, f"{WIRE}/articles")
+    for stale in (strike, fossil):
+        body = {"seen": {each: seen[each] for each in (ferry, stale)}}
+        for route, own in ((f"stories/{strike}/merge", {"into": ferry}), ("moves", {"article": "ferry"})):
+            assert refusal(api.post(f"{WIRE}/{route}", json=body | own)) == (409, "story_changed")
+    assert every(api, f"{WIRE}/articles") == before
+    assert api.get(f"{WIRE}/stories/{strike}").json()["revision"] > seen[strike]
+
+
+def test_a_split_is_not_undone_into_a_story_that_it_never_left(api):
+    ferry, strike, *_ = (each["story"] for each in add(api, *FEED))
+    split, merged = move(api, ["ferry-retold"], None), merge(api, ferry, strike)
+    assert refusal(undo(api, split)) == (409, "correction_superseded")
+    assert [undo(api, each).status_code for each in (merged, split)] == [204, 204]
+    assert stored_stories(api) == STORIES
+
+
+def test_a_review_that_is_under_way_does_not_bring_a_dismissed_split_back(api, monkeypatch):
+    keep(api, mixed=[STRIKE, STRIKE_RETOLD, FOSSIL])
+    [split], review = suggested(api), suggestions._review
+    add(api, STRIKE | {"id": "next"})
+
+    def dismissed_meanwhile(*given):
+        found = review(*given)
+        monkeypatch.setattr(suggestions, "_review", review)
+        Collection(api.app.state.service.collections.store, "wire").dismiss(split["id"])
+        return found
+
+    monkeypatch.setattr(suggestions, "_review", dismissed_meanwhile)
+    assert suggested(api) == []
 
 
 def test_a_move_is_all_or_nothing(api):
@@ -88,9 +128,9 @@ def test_what_an_editor_parted_or_joined_is_left_so(api):
 
 def test_an_article_edited_into_another_event_draws_nothing_in(api):
     first, *_ = add(api, FERRY, FERRY_REPRINT, FERRY_RETOLD)
-    [edited] = add(api, FOSSIL | {"id": "ferry"})
+    [edited] = add(api, FOSSIL | {"id": "ferry"}, replace=True)
     assert (edited["story"], edited["warnings"][-1]["code"]) == (first["story"], "no_longer_matches")
     assert add(api, FOSSIL)[0]["relation"] == "new"
     assert [each["articles"] for each in suggested(api)] == [["ferry"]]
-    assert add(api, FERRY)[0]["warnings"] == []
+    assert add(api, FERRY, replace=True)[0]["warnings"] == []
     assert suggested(api) == []

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from app.stories.judge import Judge
+from samestory.scoring.judge import Judge
 from tests.calls import refusal
 from tests.news import (
     FEED,

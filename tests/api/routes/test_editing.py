@@ -1,8 +1,6 @@
-from app.records.dates import DAY
-from app.store.filters import Filter
-from app.store.queries import Queries
-from app.store.ranking import StoryListing
-from app.store.retention import sweep
+from samestory.collection import Collection, Filter, Listing
+from samestory.collection.editing.retention import sweep
+from samestory.records.dates import DAY
 from tests.calls import WIRE, add, every, refusal, search, stored_stories
 from tests.news import FEED, FERRY, FERRY_REPRINT, FERRY_RETOLD, FOSSIL, STRIKE, unrelated
 from tests.servers import wait_for
@@ -66,31 +64,31 @@ def test_merged_ids_go_on_resolving(api):
 
 
 def test_retention_counts_from_arrival(store, monkeypatch):
-    monkeypatch.setattr("app.store.retention._ARTICLES_PER_TRANSACTION", 2)
+    monkeypatch.setattr("samestory.collection.editing.retention._ARTICLES_PER_TRANSACTION", 2)
     start = store.clock()
     store.configure("wire", {"retention_days": 2})
-    store.add("wire", [FERRY, *unrelated(4)])
-    store.add("kept", [FERRY])
+    Collection(store, "wire").add([FERRY, *unrelated(4)])
+    Collection(store, "kept").add([FERRY])
     store.clock = lambda: start + DAY
-    store.add("wire", [FERRY, STRIKE | {"published": "2001-01-01"}])
+    Collection(store, "wire").add([FERRY, STRIKE | {"published": "2001-01-01"}])
     assert sweep(store.database, start + 1.5 * DAY) == 0
     assert sweep(store.database, start + 2.5 * DAY) == 5
-    assert [
-        each["representative"] for each in Queries(store).stories("wire", StoryListing(Filter())).items
-    ] == ["strike"]
-    assert Queries(store).collection("kept")["articles"] == 1
+    assert [each.representative for each in Collection(store, "wire").stories(Listing(Filter())).items] == [
+        "strike"
+    ]
+    assert Collection(store, "kept").info().articles == 1
 
 
 def test_a_write_does_not_match_what_has_expired(store):
     store.configure("wire", {"retention_days": 1, "window_hours": None})
-    store.add("wire", [FERRY])
+    Collection(store, "wire").add([FERRY])
     later = store.clock() + 2 * DAY
     store.clock = lambda: later
-    assert store.add("wire", [FERRY_REPRINT])[0][0].relation == "new"
+    assert Collection(store, "wire").add([FERRY_REPRINT]).outcomes[0].relation == "new"
 
 
 def test_a_server_sweeps_by_itself(make_client, monkeypatch):
-    monkeypatch.setattr("app.store.upkeep._SWEEP_SECONDS", 0.05)
+    monkeypatch.setattr("samestory.collection.upkeep._SWEEP_SECONDS", 0.05)
     client = make_client()
     add(client, FERRY)
     client.put(WIRE, json={"retention_days": 1e-9})

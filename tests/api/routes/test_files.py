@@ -63,3 +63,11 @@ def test_refusals(make_client, query, content, status, code):
 
 def test_the_key_is_needed(make_client):
     assert make_client(api_key="secret").post("/files", content="title\nFog\n").status_code == 401
+
+
+def test_a_table_without_a_known_column_can_be_looked_at(client):
+    content = "Maandag\nKop;Wie\nMist sluit de haven;Kustbode\nBrand;Post\nRaad; nee;Blad\n"
+    assert client.post("/files", content=content).json()["code"] == "no_header"
+    reply = client.post("/files?any_header=true", content=content).json()
+    assert (reply["articles"], reply["ignored_columns"]) == ([], ["Kop", "Wie"])
+    assert reply["errors"][0]["record"] == {"Kop": "Mist sluit de haven", "Wie": "Kustbode"}

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.api.routes import similarity_schemas
-from app.api.transport import json_codec
-from app.errors import InputError
+from samestory.api.schemas import similarity as similarity_schemas
+from samestory.api.transport import json_codec
+from samestory.errors import InputError
 from tests.articles import BANK, FERRY, FERRY_RETOLD
 
 PAIR = {"a": FERRY, "b": FERRY_RETOLD}

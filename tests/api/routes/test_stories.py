@@ -10,7 +10,7 @@ DAY = "2025-03-07T"
 
 @pytest.fixture(params=[2000, 0], ids=["few", "many"])
 def wire(api, monkeypatch, request):
-    monkeypatch.setattr("app.store.filters._FEW", request.param)
+    monkeypatch.setattr("samestory.collection.reading.filters._FEW", request.param)
     add(
         api,
         FERRY
@@ -108,7 +108,7 @@ def test_text_search(api):
         "caf": "", "*": "", "NEAR(a b) AND '); --": "", "\0 cafe: &!": "01", "OR": "",
     }.items():  # fmt: skip
         assert "".join(ids(api, q=q)) == found, q
-    add(api, {"id": 0, "title": "Bistro reopens"})
+    add(api, {"id": 0, "title": "Bistro reopens"}, replace=True)
     api.delete(f"{WIRE}/articles/1")
     assert (ids(api, q="cafe"), ids(api, q="bistro")) == ([], ["0"])
 

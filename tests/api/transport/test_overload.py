@@ -12,9 +12,10 @@ import pytest
 import uvicorn
 from prometheus_client import REGISTRY
 
-from app.api.factory import create_app
-from app.scoring.engine import Engine
-from app.settings import Settings
+from samestory.api.factory import create_app
+from samestory.api.workers.pool import Workers
+from samestory.scoring.engine import Engine
+from samestory.settings import Settings
 from tests.articles import BANK, FERRY
 from tests.encoders import StandInEncoder
 from tests.servers import free_port, wait_for
@@ -36,7 +37,8 @@ def serve(engine, encoder, tmp_path):
 
         def start(**overrides):
             held = stack.enter_context(closing(Engine([bundle], lambda spec: encoder, 1 << 24)))
-            app = create_app(Settings(database=f"sqlite:///{tmp_path}/db", **overrides), held)
+            settings = Settings(database=f"sqlite:///{tmp_path}/db", **overrides)
+            app = create_app(settings, Workers(settings, held))
             server = uvicorn.Server(uvicorn.Config(app, port=free_port(), log_config=None, ws="none"))
             thread = Thread(target=server.run)
             thread.start()
@@ -82,6 +84,21 @@ def test_a_full_bulk_lane_refuses_bulk_work_only(serve, encoder, limit):
     assert (single.status_code, health.status_code, first.result().status_code) == (200, 200, 200)
     wait_for(lambda: not in_flight("bulk"))
     assert client.post(BATCH, json=LARGE).status_code == 200
+
+
+def test_a_refusal_for_want_of_room_comes_before_routing_and_still_counts_for_its_route(serve):
+    def refusals():
+        labels = {"route": BATCH, "method": "POST", "status": "429"}
+        return REGISTRY.get_sample_value("samestory_requests_total", labels) or 0
+
+    client, before = serve(max_bulk_requests=1, max_body_bytes=900_000), refusals()
+    wait_for(lambda: not in_flight("bulk"))
+    with send_head(client, BATCH, "Content-Length: 600000"):
+        wait_for(lambda: in_flight("bulk"))
+        assert client.post(f"{BATCH}?unknown=1", content=b" " * 600_000).status_code == 429
+        assert client.post(BATCH, content=b" " * 900_001).status_code == 413
+        wait_for(lambda: refusals() == before + 1)
+        assert in_flight("bulk") == 1
 
 
 def test_a_packed_file_takes_the_room_of_what_it_unpacks_to(serve):

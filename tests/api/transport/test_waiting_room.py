@@ -6,31 +6,32 @@ from types import SimpleNamespace
 import pytest
 from fastapi import Request
 
-from app.api.transport.exchange import respond_when_ready
-from app.api.transport.waiting_room import Watch
-from app.errors import NotFoundError
+from samestory.api.transport.exchange import respond_when_ready
+from samestory.api.transport.waiting_room import Wait
+from samestory.errors import NotFoundError
 from tests.calls import refusal
 from tests.news import FERRY
 from tests.servers import wait_for
 
 
 @pytest.fixture
-def feed(make_client):
+def feed(make_client, monkeypatch):
     client = make_client(max_small_requests=1, max_waiting_requests=3)
+    monkeypatch.delattr(type(client.app.state.service.workers), "run")  # these jobs share the test's state
     feed = SimpleNamespace(client=client, items=[], works=0, room=client.app.state.service.waiting_room)
 
-    def mark():
+    def mark(store):
         if feed.items is None:
             raise NotFoundError("unknown_collection", "it was deleted")
         return len(feed.items)
 
-    def work():
+    def work(backend):
         feed.works += 1
-        return {"items": feed.items[: mark()]}
+        return {"items": feed.items[: mark(backend.store)]}
 
     @client.app.get("/feed")
     async def poll(request: Request, wait: float):
-        return await respond_when_ready(request, work, lambda page: page["items"], Watch("feed", mark, wait))
+        return await respond_when_ready(request, work, lambda page: page["items"], Wait("feed", mark, wait))
 
     with ThreadPoolExecutor(3) as readers:
 

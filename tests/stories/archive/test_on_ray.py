@@ -14,10 +14,10 @@ import psutil
 import pytest
 from typer.testing import CliRunner
 
-from app.cli.main import build_cli
-from app.errors import InputError, SetupError, UnavailableError
-from app.scoring.engine import Engine
-from app.stories.archive import on_ray
+from samestory.cli.main import build_cli
+from samestory.errors import InputError, SetupError, UnavailableError
+from samestory.scoring.engine import Engine
+from samestory.stories.archive import on_ray
 from tests.news import FEED, FERRY, reprints, unrelated
 from tests.servers import SAMESTORY
 

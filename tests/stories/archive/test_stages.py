@@ -9,17 +9,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from app.errors import SetupError
-from app.records.article import Article
-from app.settings import Settings
-from app.stories.archive import job, runner
-from app.stories.archive.cutting import cut
-from app.stories.archive.driver import Archive
-from app.stories.archive.job import Job
-from app.stories.archive.search import NEIGHBOUR
-from app.stories.grouping import group_articles
-from app.stories.judge import Judge
-from app.stories.outcomes import outcomes_of
+from samestory.errors import SetupError
+from samestory.records.article import Article
+from samestory.scoring.judge import Judge
+from samestory.settings import Settings
+from samestory.stories.archive import job, runner
+from samestory.stories.archive.cutting import cut
+from samestory.stories.archive.driver import Archive
+from samestory.stories.archive.job import Job
+from samestory.stories.archive.search import NEIGHBOUR
+from samestory.stories.batch.grouping import group_articles
+from samestory.stories.batch.outcomes import outcomes_of
 from tests.news import FEED, FERRY, made_up_words, reprints, unrelated
 
 with (Path(__file__).parents[3] / "examples/articles.csv").open(encoding="utf-8") as stream:

@@ -4,8 +4,8 @@ import hashlib
 import json
 from pathlib import Path
 
-from app.text.content import Content
-from app.text.en_v1 import EN_V1, wordlists
+from samestory.text.content import Content
+from samestory.text.en_v1 import EN_V1, wordlists
 
 RELEASED = json.loads(Path(__file__).with_name("released.json").read_text())
 

@@ -4,9 +4,10 @@ import time
 
 import pytest
 
-from app.errors import InputError, UnavailableError
-from training.corpus import commands
-from training.corpus.archive import Archive
+from samestory.errors import InputError, UnavailableError
+from samestory_training.corpus import commands
+from samestory_training.corpus.gathering.archive import Archive
+from tests.sites import drip
 
 TEXT = (
     "The river Aller burst its banks in the night and flooded the café quarter of Brennau, where about "
@@ -66,6 +67,35 @@ def test_a_page_without_text_falls_back_on_the_feed(site, collect, articles):
     assert [article["text"] for article in articles()] == ["A flood."]
 
 
+@pytest.mark.parametrize(
+    "menu", ["<nav>{}</nav>", "<div role='navigation'>{}</div>", "<header><nav>{}</nav></header>"]
+)
+@pytest.mark.parametrize("body", ["<article><p>{}</p></article>", "<p>{}</p>", "<div>{}</div>"])
+@pytest.mark.parametrize("entry", ["<p>{}</p>", "<a href='/more'>{}</a> "])
+def test_a_long_menu_is_not_the_article(site, collect, articles, menu, body, entry):
+    entries = "".join(
+        entry.format(f"All the latest from section {n} of the paper, and more.") for n in range(60)
+    )
+    news = "The river Aller burst its banks in the night and flooded Brennau."
+    page = f"<html><body>{menu.format(entries)}{body.format(news)}</body></html>"
+    collect(site.feed("/rss", [site.put("/flood", page)]))
+    assert [article["text"] for article in articles()] == [news]
+
+
+@pytest.mark.parametrize("order", ["{text}{picture}", "{picture}{text}"])
+def test_a_caption_is_not_the_text(site, collect, articles, order):
+    caption = "<media:description>The old bridge in summer, seen from the tower</media:description>"
+    picture = f'<media:content url="/bridge.jpg" medium="image">{caption}</media:content>'
+    item = order.format(text="<description>A flood.</description>", picture=picture)
+    item = f"<item><link>{site.put('/app', '<html></html>')}</link>{item}</item>"
+    collect(
+        site.put("/rss", f'<rss xmlns:media="http://search.yahoo.com/mrss/"><channel>{item}</channel></rss>')
+    )
+    assert [(each["text"], each["images"]) for each in articles()] == [
+        ("A flood.", [site.url("/bridge.jpg")])
+    ]
+
+
 def test_nothing_is_added_twice(site, collect, articles):
     link = site.article("/flood", "Flood", TEXT)
     twins = [
@@ -114,12 +144,6 @@ def test_crawl_delay_is_kept(site, collect, monkeypatch):
     site.put("/robots.txt", "User-agent: *\nCrawl-delay: 7\n")
     collect(site.feed("/rss", [site.article("/flood", "Flood", TEXT)]))
     assert waits == [0, 7, 7]
-
-
-def drip(stream):
-    while True:
-        stream.write(b" ")
-        time.sleep(0.02)
 
 
 def test_dead_feeds_do_not_stop_the_rest(site, collect, articles):

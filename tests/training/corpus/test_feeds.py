@@ -1,7 +1,7 @@
 import pytest
 
-from app.errors import InputError
-from training.corpus.feeds import Feed, read_feeds
+from samestory.errors import InputError
+from samestory_training.corpus.gathering.feeds import Feed, read_feeds
 
 A, B = "https://a.example/rss?tags=x,y", "http://b.example/atom"
 
@@ -26,8 +26,8 @@ def test_every_form_gives_the_same_list(tmp_path, text, encoding):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (f"{A}\nftp://b.example/rss", "line 2: `ftp://b.example/rss` is not an http or https address"),
-        ("b.example/news.xml", "line 1: `b.example/news.xml` is not an http"),
+        (f"{A}\nftp://b.example/rss", "line 2: not an http or https address"),
+        ("b.example/news.xml", "line 1: not an http"),
         (f"{B} sports\n{B} science", "line 2: line 1 has the same feed with another topic"),
         (f"{A} {B}", "line 1: write one address a line"),
         ("url,topic\n,sports", "line 2: no address"),

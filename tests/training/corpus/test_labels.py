@@ -3,10 +3,10 @@ import json
 import openpyxl
 import pytest
 
-from app.errors import InputError
-from training.corpus.questions import load_key
-from training.corpus.voting import fleiss_kappa
-from training.data.loading import load_dataset
+from samestory.errors import InputError
+from samestory_training.corpus.asking.questions import load_key
+from samestory_training.corpus.asking.voting import fleiss_kappa
+from samestory_training.data.loading import load_dataset
 
 OPPOSITE = {"yes": "no", "no": "yes"}
 

@@ -6,13 +6,13 @@ import networkx
 import openpyxl
 import pytest
 
-from app.errors import InputError
-from app.records.dates import DAY, Published
-from training.corpus.proxy import keywords
-from training.corpus.questions import Question, load_key
-from training.corpus.selection import Cutoffs
-from training.corpus.sheets import write_sheets
-from training.data.dataset import Document
+from samestory.errors import InputError
+from samestory.records.dates import DAY, Published
+from samestory_training.corpus.asking.questions import Question, load_key
+from samestory_training.corpus.asking.sheets import write_sheets
+from samestory_training.corpus.proxy import keywords
+from samestory_training.corpus.selection import Cutoffs
+from samestory_training.data.dataset import Document
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from app.scoring.bundle import find_bundle, load_bundle
-from app.scoring.classifier import probability_of
-from training.corrections.adjusting import adjusted
+from samestory.scoring.bundles.bundle import find_bundle, load_bundle
+from samestory.scoring.bundles.classifier import probability_of
+from samestory_training.corrections.adjusting import adjusted
 
 
 def test_labels_that_agree_with_the_served_probabilities_change_nothing():

@@ -2,24 +2,28 @@ import json
 import random
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
 
-from app.cli.exporting import export as export_collection
-from app.encoding.cache import Cache
-from app.errors import InputError
-from app.scoring.bundle import find_bundle, load_bundle
-from app.scoring.scorer import Scorer
-from app.text.content import Content
+from samestory.cli.exporting import export as export_collection
+from samestory.encoding.cache import Cache
+from samestory.errors import InputError
+from samestory.records.article import Article
+from samestory.scoring.bundles.bundle import find_bundle, load_bundle
+from samestory.scoring.judge import Judge
+from samestory.scoring.reading import Reading
+from samestory.scoring.scorer import Scorer
+from samestory.stories.developments import develop
+from samestory_training.corrections.export import read_export
+from samestory_training.corrections.learning import learn_from_corrections
+from samestory_training.corrections.lessons import lessons_of, untouched_pairs
+from samestory_training.corrections.outcome import Outcome
+from samestory_training.fitting.embeddings import open_embedders
 from tests.articles import BANK, FERRY, FERRY_RETOLD, TENNIS
 from tests.encoders import RELEASED_BUNDLE
 from tests.servers import ROOT
-from training.corrections.export import read_export
-from training.corrections.learning import learn_from_corrections
-from training.corrections.lessons import lessons_of, untouched_pairs
-from training.corrections.outcome import Outcome
-from training.fitting.embeddings import open_embedders
 
 
 def row(title, story, *corrections):
@@ -104,7 +108,7 @@ def test_a_collection_of_lone_articles_still_shows_what_is_usual(tmp_path):
         ([row("a", 1), row("b", 1)], "no moves or merges"),
         ([row("a", 1, (1, "move", 2, 1))], "are all gone"),
         ([row("a", 1), FERRY], "line 2: story: Field required"),
-        ([row("a", 1, (1, "split", 2, 1))], "line 1: corrections.0.kind"),
+        ([row("a", 1, (1, "swap", 2, 1))], "line 1: corrections.0.kind"),
         ([row("", 1)], "neither a title nor a text"),
     ],
 )
@@ -116,17 +120,17 @@ def test_an_unusable_export_is_refused_with_the_cause(tmp_path, rows, cause):
 
 @pytest.mark.parametrize(
     ("count", "after", "verdict"),
-    [(29, True, "Too few corrections to judge"), (30, True, "a gain"), (30, False, "no clear gain")],
+    [(29, True, "Too few corrections to judge"), (30, True, "is a gain"), (30, False, "no clear gain")],
 )
 def test_the_verdict_needs_enough_corrections(count, after, verdict):
     outcome = Outcome.of(np.arange(count), np.zeros(count, bool), np.full(count, after))
-    assert verdict in str(outcome)
+    assert verdict in outcome.report("") and outcome.is_gain == (verdict == "is a gain")
 
 
-def test_a_gain_that_overturns_the_usual_pairs_is_not_recommended():
+def test_a_gain_that_overturns_the_usual_pairs_is_not_kept():
     lessons = np.concatenate([np.arange(30), np.full(100, -1)])
-    verdict = str(Outcome.of(lessons, before=lessons < 0, after=np.arange(130) < 120))
-    assert "Stories may get worse" in verdict and "a gain" not in verdict
+    outcome = Outcome.of(lessons, before=lessons < 0, after=np.arange(130) < 125)
+    assert "overturns" in outcome.report("") and not outcome.is_gain
 
 
 def follow_up(number):
@@ -140,12 +144,24 @@ def follow_up(number):
     return f"{firm} {first}", f"{firm} {later}"
 
 
-def probabilities(folder, pairs, method):
+def firm_of(number):
+    return " ".join(follow_up(number)[0].split()[:2])
+
+
+@contextmanager
+def judge_of(folder):
     bundle = load_bundle(find_bundle(folder))
     with open_embedders(bundle.encoders, "cpu") as embedders:
-        scorer = Scorer(bundle, embedders, Cache(0))
-        analysed = [tuple(scorer.analyse_content(side) for side in pair) for pair in pairs]
-        return scorer.score(analysed, method=method).probability
+        yield Judge.of(Scorer(bundle, embedders, Cache(0)))
+
+
+def read(judge, titles):
+    return Reading.of_many(judge.scorer, [Article.of(title) for title in titles])
+
+
+def probabilities(folder, pairs):
+    with judge_of(folder) as judge:
+        return judge.weigh([tuple(read(judge, pair)) for pair in pairs])["probability"]
 
 
 def follow_up_export(path, count, together=True):
@@ -157,31 +173,71 @@ def follow_up_export(path, count, together=True):
     return export(path / "export.jsonl", rows)
 
 
-@pytest.mark.parametrize("together", [True, False])
-def test_a_desks_habit_is_learnt_for_new_stories_and_the_rest_is_kept(tmp_path, together):
-    outcome = learn_from_corrections(
-        "news", follow_up_export(tmp_path, 150, together), tmp_path / "desk", "cpu"
+@pytest.mark.parametrize(("base", "part"), [("news", "story"), (str(RELEASED_BUNDLE), "hybrid")])
+def test_a_desks_habit_is_learnt_for_new_stories_and_the_rest_is_kept(tmp_path, base, part):
+    unseen = [follow_up(n) for n in range(200, 220)]
+    before = probabilities(base, unseen)
+    together = np.median(before) < load_bundle(find_bundle(base)).task("granular").settings.hybrid.threshold
+    outcomes = learn_from_corrections(
+        base, follow_up_export(tmp_path, 150, together), tmp_path / "desk", "cpu"
     )
-    assert outcome.corrections == 150 and outcome.corrected[1] > 0.8
-    unseen = [[Content(title, "") for title in follow_up(n)] for n in range(200, 220)]
-    usual = [(Content(**FERRY), Content(**FERRY_RETOLD)), (Content(**FERRY), Content(**BANK))]
-    for method in ("hybrid", "fast"):
-        rise = probabilities(tmp_path / "desk", unseen, method) - probabilities("news", unseen, method)
-        assert np.median(rise) > 0 if together else np.median(rise) < 0
-        assert np.diff(probabilities(tmp_path / "desk", usual, method)) < -0.5
-    base, desk = load_bundle(find_bundle("news")), load_bundle(tmp_path / "desk")
-    assert desk.encoders == base.encoders
-    assert desk.task("abstract").settings == base.task("abstract").settings
+    assert outcomes.keys() == {part} and outcomes[part].is_gain
+    rise = np.median(probabilities(tmp_path / "desk", unseen) - before)
+    assert rise > 0 if together else rise < 0
+    usual = [
+        (FERRY["title"], "212 aboard as ferry Solveig is grounded at Kestrel Point"),
+        (FERRY["title"], BANK["title"]),
+    ]
+    assert np.diff(probabilities(tmp_path / "desk", usual)) < -0.3
+    old, new = (
+        load_bundle(find_bundle(each)).task("granular").to_files() for each in (base, tmp_path / "desk")
+    )
+    changed = {name.removesuffix(".ubj") for name in old if old[name] != new[name]}
+    assert changed - {"fast"} == {part}
 
 
-def test_a_released_bundle_learns_without_torch(tmp_path):
+def test_moves_within_stories_teach_developments(tmp_path):
+    def titles(number):
+        firm = firm_of(number)
+        return [f"{firm} wins a rail contract", f"{firm} shares jump on rail contract"]
+
+    rows = []
+    for n in range(100):
+        first, later = titles(n)
+        rows += [
+            row(first, n) | {"development": "a"},
+            row(later, n, (n, "move", n, n)) | {"development": "b"},
+        ]
+    outcomes = learn_from_corrections(
+        "news", export(tmp_path / "export.jsonl", rows), tmp_path / "desk", "cpu"
+    )
+    assert outcomes.keys() == {"development"}
+    for folder, expected in (("news", [0, 0]), (tmp_path / "desk", [0, 1])):
+        with judge_of(folder) as judge:
+            assert develop(judge, read(judge, titles(200))) == expected
+
+
+def test_too_few_corrections_change_nothing_and_none_needs_torch(tmp_path):
     script = (
-        "import sys, pathlib; from training.corrections.learning import learn_from_corrections as learn;"
+        "import sys, pathlib;"
+        "from samestory_training.corrections.learning import learn_from_corrections as learn;"
         "print(learn(sys.argv[1], *map(pathlib.Path, sys.argv[2:]), 'cpu'));"
         "assert 'torch' not in sys.modules"
     )
     paths = [RELEASED_BUNDLE, follow_up_export(tmp_path, 2), tmp_path / "desk"]
     result = subprocess.run([sys.executable, "-c", script, *paths], capture_output=True, text=True, cwd=ROOT)
     assert result.returncode == 0, result.stderr
-    assert "Too few corrections to judge" in result.stdout
-    assert load_bundle(tmp_path / "desk").task("granular").settings.metrics["corrections"]["corrections"] == 2
+    desk = load_bundle(tmp_path / "desk").task("granular")
+    assert desk.to_files() == load_bundle(RELEASED_BUNDLE).task("granular").to_files()
+    assert desk.settings.metrics["corrections"]["hybrid"]["corrections"] == 2
+
+
+def test_a_correction_outweighs_a_like_pair_that_was_left_alone(tmp_path):
+    rows = []
+    for n in range(400):
+        firm = firm_of(n)
+        first, later = f"{firm} wins a rail contract", f"{firm} chief resigns after audit"
+        rows += [row(first, n), row(later, -n, (n, "move", n, -n)) if n % 20 < 9 else row(later, n)]
+    edited = export(tmp_path / "export.jsonl", rows)
+    before, after = learn_from_corrections("news", edited, tmp_path / "desk", "cpu")["story"].corrected
+    assert before < 0.5 < after

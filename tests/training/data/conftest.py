@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from training.data.loading import load_dataset
+from samestory_training.data.loading import load_dataset
 
 
 @pytest.fixture

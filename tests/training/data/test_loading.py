@@ -4,11 +4,17 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from app.errors import InputError
-from training.data.columns import Columns
-from training.data.loading import load_dataset
-from training.data.options import ColumnOption, DataArgument, DayFirstOption, TaskOption, columns_from
-from training.data.sufficiency import require_trainable
+from samestory.errors import InputError
+from samestory_training.data.columns import Columns
+from samestory_training.data.loading import load_dataset
+from samestory_training.data.options import (
+    ColumnOption,
+    DataArgument,
+    DayFirstOption,
+    TaskOption,
+    columns_from,
+)
+from samestory_training.data.sufficiency import require_trainable
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 ARTICLES = "id,title,split\n1,Fire,train\n2,Blaze,train\n3,Ferry,test\n4,Boat,test\n"
@@ -31,6 +37,17 @@ def test_the_examples_are_trainable(name, tasks, caplog):
 )
 def test_usual_column_names(load, header):
     assert rows(load(f"{header}\nFire,Blaze,1\n", unsplit="test")) == [("Fire", "Blaze", True, "test")]
+
+
+@pytest.mark.parametrize("header", ["Titre 1,Titre 2", "titulo_a,titulo_b", "Текст 1,Текст 2"])
+def test_pair_columns_in_other_languages(load, header):
+    assert rows(load(f"{header},label\nFire,Blaze,1\n", unsplit="test")) == [("Fire", "Blaze", True, "test")]
+
+
+@pytest.mark.parametrize("header", ["Título,Conteúdo", "titulo,conteudo", "Заголовок,Текст"])
+def test_article_columns_in_other_languages(load, header):
+    first = load(f"{header},event\nFire,At noon,1\nBlaze,At one,1\n", unsplit="test").documents[0]
+    assert (first.title, first.text) == ("Fire", "At noon")
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from training.data.dataset import SPLITS, Document
-from training.data.pairing import event_pairs, topic_pairs
+from samestory_training.data.dataset import SPLITS, Document
+from samestory_training.data.pairing import event_pairs, topic_pairs
 
 
 def are_distinct_and_within_splits(pairs):

@@ -4,9 +4,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from training.data.dataset import SPLITS
-from training.data.splitting import ensure_validation
-from training.data.sufficiency import require_trainable
+from samestory_training.data.dataset import SPLITS
+from samestory_training.data.splitting import ensure_validation
+from samestory_training.data.sufficiency import require_trainable
 
 
 def articles(events, size=3, dated=True):

@@ -3,12 +3,12 @@ from itertools import islice
 
 import numpy as np
 
-from app.encoding.backends import open_encoder, resolve_encoder
-from app.encoding.delta import Delta
+from samestory.encoding.backends import open_encoder, resolve_encoder
+from samestory.encoding.delta import Delta
+from samestory_training.data.dataset import Document
+from samestory_training.encoder import distilling
+from samestory_training.encoder.lessons import batches_of, lesson_texts
 from tests.encoders import random_delta, save_tiny_encoder
-from training.data.dataset import Document
-from training.encoder import distilling
-from training.encoder.lessons import batches_of, lesson_texts
 
 
 def test_fewer_layers_learn_the_vectors_of_texts_that_they_never_saw(tmp_path, monkeypatch):

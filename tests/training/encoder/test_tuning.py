@@ -4,22 +4,22 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from app.encoding import backends
-from app.encoding.backends import open_encoder, resolve_encoder
-from app.encoding.delta import Delta
-from app.encoding.encoder import DEFAULT_ENCODER
-from app.encoding.torch_encoder import load_model
-from app.errors import InputError, SetupError
-from app.records.dates import DAY, Published
+from samestory.encoding import backends
+from samestory.encoding.backends import open_encoder, resolve_encoder
+from samestory.encoding.delta import Delta
+from samestory.encoding.encoder import DEFAULT_ENCODER
+from samestory.encoding.torch_encoder import load_model
+from samestory.errors import InputError, SetupError
+from samestory.records.dates import DAY, Published
+from samestory_training.data.dataset import Dataset, Document
+from samestory_training.data.pairing import event_pairs
+from samestory_training.encoder import contrast
+from samestory_training.encoder.adapter import Adapted
+from samestory_training.encoder.examples import Drawing, Events
+from samestory_training.encoder.overlap import apart_from
+from samestory_training.encoder.tuning import fine_tune, tuning_half
+from samestory_training.encoder.validation import precision_of, validation_sets
 from tests.encoders import save_tiny_encoder
-from training.data.dataset import Dataset, Document
-from training.data.pairing import event_pairs
-from training.encoder import contrast
-from training.encoder.adapter import Adapted
-from training.encoder.examples import Drawing, Events
-from training.encoder.overlap import apart_from
-from training.encoder.tuning import fine_tune, tuning_half
-from training.encoder.validation import precision_of, validation_sets
 
 
 @pytest.fixture(scope="module")

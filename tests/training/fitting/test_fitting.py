@@ -4,13 +4,14 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score
 
-from app.text.en_v1 import EN_V1
+from samestory.text.en_v1 import EN_V1
+from samestory.text.en_v2 import EN_V2
+from samestory_training.data.dataset import Document, Pair
+from samestory_training.evaluation import metrics
+from samestory_training.fitting.topics.model import TopicExamples, fit_topic_model
+from samestory_training.fitting.vocabularies import fit_lexicon, fit_vocabulary
+from samestory_training.fitting.workbench import tune_weight
 from tests.articles import BANK, FERRY, FERRY_RETOLD, FOOTBALL, OTHER_FERRY
-from training.data.dataset import Document, Pair
-from training.evaluation import metrics
-from training.fitting.topic_model import TopicExamples, fit_topic_model
-from training.fitting.vocabularies import fit_lexicon, fit_vocabulary
-from training.fitting.workbench import tune_weight
 
 
 def document(text, event=None):
@@ -41,6 +42,11 @@ def test_the_lexicon_counts_stories_and_learns_names():
     storm, norway, solveig = fit_lexicon(documents, EN_V1).look_up(["STORM", "NORWAY", "SOLVEIG"])
     assert storm["rarity"] < solveig["rarity"] == 1
     assert storm["name_share"] < 0.1 < 0.9 < norway["name_share"]
+
+
+def test_a_year_to_come_weighs_nothing_though_training_never_met_it():
+    lexicon = fit_lexicon([document("A storm hit Norway")] * 3, EN_V2)
+    assert lexicon.look_up(["2027", "2040", "1944", "2700"])["rarity"].tolist() == [0, 0, 1, 1]
 
 
 def test_an_either_or_label_is_settled_by_the_clear_ones():

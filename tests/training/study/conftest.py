@@ -5,8 +5,8 @@ import random
 import numpy as np
 import pytest
 
-from training.data.dataset import SPLITS, Dataset, Document, Pair
-from training.study.problem import Problem
+from samestory_training.data.dataset import SPLITS, Dataset, Document, Pair
+from samestory_training.study.problem import Problem
 
 WORDS = [f"word{number}" for number in range(60)]
 

@@ -8,14 +8,14 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from app.errors import InputError, SetupError
-from training.study import lexical
-from training.study.cells import Cell
-from training.study.command import study
-from training.study.comparison import choose_methods, run_study
-from training.study.problem import Similarities
-from training.study.results import interpolate, row_of
-from training.study.settings import ModelUnavailableError, Settings
+from samestory.errors import InputError, SetupError
+from samestory_training.study.cells import Cell
+from samestory_training.study.command import study
+from samestory_training.study.comparison import choose_methods, run_study
+from samestory_training.study.problem import Similarities
+from samestory_training.study.results import interpolate, row_of
+from samestory_training.study.scorers import lexical
+from samestory_training.study.settings import ModelUnavailableError, Settings
 
 
 def run_command(*arguments):
@@ -113,13 +113,14 @@ def test_a_study_that_measures_nothing_fails(problem, tmp_path):
 
 def test_a_missing_extra_says_what_to_install(pairs_file, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "ot", None)
-    monkeypatch.delitem(sys.modules, "training.study.movers", raising=False)
+    monkeypatch.delitem(sys.modules, "samestory_training.study.scorers.movers", raising=False)
     with pytest.raises(SetupError, match=r'needs `ot`: run `pip install "\.\[study\]"`'):
         run_command(*pairs_file, "--out", tmp_path, "--method", "wmd")
 
 
 def test_help_imports_nothing_heavy():
-    script = "import sys, training.study.command, training.corpus.commands; print(*sys.modules)"
+    modules = "samestory_training.study.command, samestory_training.corpus.commands"
+    script = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert not {"torch", "sklearn", "xgboost", "gensim", "matplotlib", "trafilatura"} & set(
         loaded.stdout.split()

@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from app.errors import InputError
-from training.study.lexical import tfidf_cosines, tfidf_regression
+from samestory.errors import InputError
+from samestory_training.study.scorers.lexical import tfidf_cosines, tfidf_regression
 
 TRAIN = [("red fox", "red hen", True), ("red fox", "old owl", False)]
 

@@ -6,10 +6,16 @@ import pytest
 from gensim.models import KeyedVectors
 from sklearn.decomposition import TruncatedSVD
 
-from training.study.movers import Bag, movers_distance, random_documents, wmd_similarities, wme_vectors
-from training.study.settings import ModelUnavailableError
-from training.study.sif import sif_vectors
-from training.study.word_vectors import WordVectors
+from samestory_training.study.scorers.movers import (
+    Bag,
+    movers_distance,
+    random_documents,
+    wmd_similarities,
+    wme_vectors,
+)
+from samestory_training.study.scorers.sif import sif_vectors
+from samestory_training.study.scorers.word_vectors import WordVectors
+from samestory_training.study.settings import ModelUnavailableError
 
 COMPASS = {"east": [1.0, 0.0], "north": [0.0, 2.0], "Paris": [3.0, 4.0]}
 

@@ -5,10 +5,10 @@ import pytest
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from app.errors import InputError
-from training.study.finetuning import balanced_sample, proportional_sample
-from training.study.methods import METHODS
-from training.study.settings import ModelUnavailableError, Settings
+from samestory.errors import InputError
+from samestory_training.study.methods import METHODS
+from samestory_training.study.scorers.finetuning import balanced_sample, proportional_sample
+from samestory_training.study.settings import ModelUnavailableError, Settings
 
 CPU = Settings(device="cpu")
 PAIRS = [("word1 word2 word3 word4 word5", "word1", True), ("word7 word8", "word9 " * 30, False)]
