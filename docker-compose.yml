@@ -2,6 +2,8 @@ name: samestory
 
 x-environment: &environment
   SAMESTORY_API_KEY:
+  SAMESTORY_READ_KEY:
+  SAMESTORY_ALLOWED_HOSTS:
   # These win over .env, because the published port and the proxy lead here.
   SAMESTORY_HOST: 0.0.0.0
   SAMESTORY_PORT: "8000"
@@ -29,6 +31,21 @@ services:
     volumes:
       - encoder:/cache
       - collections:/data
+
+  # `docker compose --profile follow up` also polls the feeds of feeds/subscriptions.opml into `news`.
+  follow:
+    <<: *samestory
+    profiles: [follow]
+    command: [follow, "${FOLLOW_COLLECTION:-news}", /feeds/subscriptions.opml, --every, "${FOLLOW_EVERY:-15}"]
+    volumes:
+      - encoder:/cache
+      - collections:/data
+      - ./feeds:/feeds:ro  # the folder, since a mounted file stays as it was when an editor replaces it
+    healthcheck:
+      disable: true  # the image's check asks a server
+    depends_on:
+      samestory:
+        condition: service_healthy  # by then it has downloaded the encoder
 
   # `docker compose up proxy` starts the three services of the `replicas` profile.
   replica:
