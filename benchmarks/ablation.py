@@ -11,16 +11,16 @@ from typing import Annotated
 
 import typer
 
-from app.scoring.bundle import DEFAULT_MODEL, find_bundle, load_bundle
-from training.data.loading import load_dataset
-from training.encoder.tuning import tuning_half
-from training.fitting.classifiers import Directions
-from training.fitting.embeddings import open_embedder
-from training.fitting.event_features import EMBEDDING_FEATURES, FEATURE_GROUPS
-from training.fitting.event_samples import explicable, made_up_samples, real_samples, untuned
-from training.fitting.recipes import Recipe, precision_of
-from training.fitting.workbench import Sample, Workbench
-from training.reporting.summaries import markdown
+from samestory.scoring.bundles.bundle import ENGLISH_MODEL, find_bundle, load_bundle
+from samestory_training.data.loading import load_dataset
+from samestory_training.encoder.tuning import tuning_half
+from samestory_training.fitting.classifying.classifiers import Directions
+from samestory_training.fitting.embeddings import open_embedder
+from samestory_training.fitting.events.features import EMBEDDING_FEATURES, FEATURE_GROUPS
+from samestory_training.fitting.events.recipes import Recipe, precision_of
+from samestory_training.fitting.events.samples import explicable, made_up_samples, real_samples, untuned
+from samestory_training.fitting.workbench import Sample, Workbench
+from samestory_training.reporting.summaries import markdown
 
 _GROUPS = {**FEATURE_GROUPS, "embedding": EMBEDDING_FEATURES}
 _VIEWS = {
@@ -47,7 +47,7 @@ class Trial:
 
 
 def prepare(data: Path, fine_tuned: bool) -> Trial:
-    bundle = load_bundle(find_bundle(DEFAULT_MODEL))
+    bundle = load_bundle(find_bundle(ENGLISH_MODEL))
     model = bundle.task("granular")
     hybrid = model.settings.hybrid
     datasets = [load_dataset(data / "events" / name) for name in ("ecbplus", "gvc", "allsides")]

@@ -13,9 +13,9 @@ from typing import Annotated, Any, NamedTuple
 import psutil
 import typer
 
-from app.files import read_records
-from benchmarks.story_sets import EventSet
-from training.reporting.summaries import markdown
+from benchmarks.parts.story_sets import EventSet
+from samestory.files import read_records
+from samestory_training.reporting.summaries import markdown
 
 _COLUMNS = ("input", "articles", "parts", "B-cubed", "ms, one process", "ms, Ray", "ms, driver", "MB, driver")
 _FEW = 40

@@ -1,4 +1,4 @@
-"""Measures the mark `copy`: `python -m benchmarks.copies DATA`. Prints the tables of docs/stories.md."""
+"""Measures the mark `copy`: `python -m benchmarks.copies DATA`. See docs/internals/accuracy.md."""
 
 import re
 from collections import Counter, defaultdict
@@ -11,19 +11,20 @@ from typing import Annotated, Any
 
 import typer
 
-from app.files import read_records
-from app.records.article import Article
-from app.scoring.coverage import Wording, covers
-from app.scoring.engine import Engine
-from app.scoring.scorer import Scorer
-from app.settings import read_settings
-from app.store.database import Database
-from app.store.placement import Placement
-from app.store.store import Store
-from app.stories.grouping import group_articles
-from app.stories.judge import Judge
-from app.text.content import content_of
-from training.reporting.summaries import markdown
+from samestory.collection import Collection
+from samestory.collection.db.database import Database
+from samestory.collection.results import Placement
+from samestory.collection.store import Store
+from samestory.copies import Wording, covers
+from samestory.files import read_records
+from samestory.records.article import Article
+from samestory.scoring.engine import Engine
+from samestory.scoring.judge import Judge
+from samestory.scoring.scorer import Scorer
+from samestory.settings import read_settings
+from samestory.stories.batch.grouping import group_articles
+from samestory.text.content import content_of
+from samestory_training.reporting.summaries import markdown
 
 Record = dict[str, Any]
 _LEAST_SHARED = 0.7
@@ -69,7 +70,7 @@ def copies_in_collection(engine: Engine, model: str, stream: Sequence[Record]) -
     with TemporaryDirectory() as folder, closing(Database(f"{folder}/collections.sqlite")) as database:
         store = Store(database, engine)
         store.configure("benchmark", {"model": model})
-        placed, _ = store.add("benchmark", stream)
+        placed = Collection(store, "benchmark").add(stream).outcomes
     return {each.id: each.copy_of for each in placed if isinstance(each, Placement) and each.copy_of}
 
 

@@ -17,19 +17,19 @@ from typing import Any
 import numpy as np
 import typer
 
-from app.encoding.cache import Cache
-from app.records.article import Article
-from app.scoring.bundle import DEFAULT_MODEL, find_bundle, load_bundle
-from app.scoring.scorer import Scorer
-from app.stories.grouping import group_articles
-from app.stories.judge import Judge
-from training.corrections.learning import learn_from_corrections
-from training.data.dataset import Dataset, Document, Pair, Split
-from training.data.loading import load_dataset
-from training.evaluation import metrics, views
-from training.evaluation.measuring import CACHE_BYTES, predict
-from training.fitting.embeddings import open_embedders
-from training.reporting.summaries import markdown
+from samestory.encoding.cache import Cache
+from samestory.records.article import Article
+from samestory.scoring.bundles.bundle import ENGLISH_MODEL, find_bundle, load_bundle
+from samestory.scoring.judge import Judge
+from samestory.scoring.scorer import Scorer
+from samestory.stories.batch.grouping import group_articles
+from samestory_training.corrections.learning import corrections_summary, learn_from_corrections
+from samestory_training.data.dataset import Dataset, Document, Pair, Split
+from samestory_training.data.loading import load_dataset
+from samestory_training.evaluation import metrics, views
+from samestory_training.evaluation.measuring import CACHE_BYTES, predict
+from samestory_training.fitting.embeddings import open_embedders
+from samestory_training.reporting.summaries import markdown
 
 _MOST_ARTICLES = 2000  # in the editor's collection, and in the one that is measured
 Row = dict[str, Any]
@@ -93,7 +93,7 @@ def _b_cubed(scorer: Scorer, documents: Sequence[Document]) -> float:
     return metrics.b_cubed([each.event for each in documents], [story_of[at] for at in range(len(documents))])
 
 
-def main(data: Path, base: str = DEFAULT_MODEL, corrections: int = 200, seed: int = 0) -> None:
+def main(data: Path, base: str = ENGLISH_MODEL, corrections: int = 200, seed: int = 0) -> None:
     news = {folder.name: load_dataset(folder) for folder in sorted((data / "events").iterdir())}
     unfitted = {"eclipse_jdt": load_dataset(data / "bugs/eclipse_jdt")}
     unfitted |= {name: _as_titles(news[name]) for name in ("gva", "wikinews_sources")}
@@ -106,8 +106,8 @@ def main(data: Path, base: str = DEFAULT_MODEL, corrections: int = 200, seed: in
             export, out = Path(folder, f"{name}.jsonl"), Path(folder, name)
             rows = edited_export(edited, stories_of(before, edited), corrections, seed)
             export.write_text("".join(f"{json.dumps(row)}\n" for row in rows))
-            outcome = learn_from_corrections(base, export, out, seed=seed)
-            typer.echo(f"{dataset.name}\n{outcome}\n")
+            outcomes = learn_from_corrections(base, export, out, seed=seed)
+            typer.echo(f"{dataset.name}\n{corrections_summary(outcomes)}\n")
             both = (before, Scorer(load_bundle(out), embedders, Cache(CACHE_BYTES)))
             own = [predict(scorer, "granular", "hybrid", pairs) for scorer in both]
             gains = np.diff([metrics.bootstrap_scores(pairs, each.similar) for each in own], axis=0)
@@ -119,7 +119,7 @@ def main(data: Path, base: str = DEFAULT_MODEL, corrections: int = 200, seed: in
             table.append(
                 [
                     dataset.name,
-                    str(outcome.corrections),
+                    str(max(each.corrections for each in outcomes.values())),
                     "{:.3f} to {:.3f}".format(*(each.macro_f1 for each in own)),
                     "{:+.3f} to {:+.3f}".format(*metrics.interval_of(gains)),
                     "{:.3f} to {:.3f}".format(*(_b_cubed(scorer, measured) for scorer in both)),

@@ -10,17 +10,15 @@ from typing import Annotated
 
 import typer
 
-from app.scoring.engine import Engine
-from app.settings import read_settings
-from app.store.database import Database
-from app.store.filters import Filter
-from app.store.paging import Paging
-from app.store.queries import Queries
-from app.store.store import Store
-from app.stories.judge import Judge
-from benchmarks.story_accuracy import COLLECTION, batch_score
-from benchmarks.story_sets import EventSet, event_sets
-from training.reporting.summaries import markdown
+from benchmarks.parts.story_accuracy import COLLECTION, batch_score
+from benchmarks.parts.story_sets import EventSet, event_sets
+from samestory.collection import Collection, Filter, Paging
+from samestory.collection.db.database import Database
+from samestory.collection.store import Store
+from samestory.scoring.engine import Engine
+from samestory.scoring.judge import Judge
+from samestory.settings import read_settings
+from samestory_training.reporting.summaries import markdown
 
 _CACHE_BYTES = 1 << 30  # so that no article is embedded twice
 
@@ -68,14 +66,14 @@ def _score(store: Store, events: EventSet, seed: int | None, at_once: int, auto_
         records = random.Random(seed).sample(records, len(records))
     store.configure(COLLECTION, {"auto_merge": auto_merge})
     for start in range(0, len(records), at_once):
-        store.add(COLLECTION, records[start : start + at_once])
+        Collection(store, COLLECTION).add(records[start : start + at_once])
     story_of, cursor = dict[str, str](), ""
     while True:
-        page = Queries(store).articles(COLLECTION, Filter(), Paging.from_cursor(1000, cursor))
-        story_of |= {each["id"]: each["story"] for each in page.items}
+        page = Collection(store, COLLECTION).articles(Filter(), Paging.from_cursor(1000, cursor))
+        story_of |= {each.id: each.story for each in page.items}
         if not (cursor := page.next_cursor or ""):
             break
-    store.delete(COLLECTION)
+    Collection(store, COLLECTION).delete()
     return events.b_cubed([story_of[each["id"]] for each in events.records])
 
 

@@ -8,17 +8,18 @@ from typing import Any
 
 import typer
 
-from app.encoding.cache import Cache
-from app.files import read_records
-from app.records.article import Article
-from app.scoring.analysis import Analysis
-from app.scoring.bundle import find_bundle, load_bundle
-from app.scoring.scorer import Scorer
-from training.data.loading import load_dataset
-from training.evaluation.measuring import CACHE_BYTES, predict
-from training.evaluation.metrics import bootstrap_interval
-from training.fitting.embeddings import open_embedders
-from training.reporting.summaries import Table, markdown
+from samestory.analysis.article import Analysis
+from samestory.encoding.cache import Cache
+from samestory.files import read_records
+from samestory.records.article import Article
+from samestory.scoring.bundles.bundle import find_bundle, load_bundle
+from samestory.scoring.scorer import Scorer
+from samestory.settings import read_settings
+from samestory_training.data.loading import load_dataset
+from samestory_training.evaluation.measuring import CACHE_BYTES, predict
+from samestory_training.evaluation.metrics import bootstrap_interval
+from samestory_training.fitting.embeddings import open_embedders
+from samestory_training.reporting.summaries import Table, markdown
 
 _Row = dict[str, Any]
 
@@ -76,7 +77,8 @@ def _rows(folder: Path) -> list[_Row]:
 
 def main(data: Path, model: str = "world") -> None:
     bundle, folder = load_bundle(find_bundle(model)), data / "languages"
-    with open_embedders(bundle.encoders) as embedders:
+    settings = read_settings()
+    with open_embedders(bundle.encoders, settings.device, settings.int8) as embedders:
         scorer = Scorer(bundle, embedders, Cache(CACHE_BYTES))
         labelled = [["test set", "languages", "pairs", "macro-F1"]]
         for name in ("semeval_within", "semeval_across", "sohu"):

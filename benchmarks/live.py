@@ -16,13 +16,12 @@ from typing import Annotated, Any
 import psutil
 import typer
 
-from app.files import read_records
-from benchmarks import processes, usual_grouping
-from training.reporting.summaries import markdown
+from benchmarks.parts import processes, usual_grouping
+from samestory.files import read_records
+from samestory_training.reporting.summaries import markdown
 
 Records = Sequence[dict[str, Any]]
 _PATH = "/collections/live-benchmark"
-_AT_ONCE = 100
 _SMALL_CACHE = 8 << 20  # soon full, so that any growth after that is the import's own
 
 
@@ -30,7 +29,8 @@ def main(
     data: Annotated[Path, typer.Argument(exists=True, help="The folder with stream/uci.")],
     headlines: Annotated[int, typer.Option(min=1000)] = 20_000,
     peer: Annotated[bool, typer.Option(help="Its cost grows with the square of the headlines.")] = True,
-    auto_merge: bool = False,
+    at_once: Annotated[int, typer.Option(min=1, help="Headlines in each call.")] = 100,
+    auto_merge: bool = True,
     database: Annotated[str | None, typer.Option(help="Instead of a temporary SQLite file.")] = None,
     by_import: Annotated[
         bool, typer.Option("--import", help="The memory of `samestory import` only.")
@@ -43,15 +43,18 @@ def main(
         rows = [[f"{size:,}", f"{_import_megabytes(records[:size]):.0f}"] for size in sizes]
         print(markdown([["headlines imported", "peak MB"], *rows]))
         return
-    table, started = [["headlines so far", "ms each", "CPU ms each", "peak MB"]], time.perf_counter()
+    table, started = [["headlines", "ms each", "CPU ms each", "peak MB"]], time.perf_counter()
     with processes.samestory(**({"database": database} if database else {})) as server:
-        process, peak = psutil.Process(server.pid), 0.0
-        seconds, cpu = time.perf_counter(), sum(process.cpu_times()[:2])
-        for sent in _send(server.port, records, auto_merge):
-            peak, ended = max(peak, server.resident_megabytes()), time.perf_counter()
-            if 10 * sent // len(records) > 10 * (sent - _AT_ONCE) // len(records):
-                spent = (ended - seconds, sum(process.cpu_times()[:2]) - cpu)
-                table.append([f"{sent:,}", *(f"{1000 * each / sent:.2f}" for each in spent), f"{peak:.0f}"])
+        peak = 0.0
+        before, seconds, cpu = 0, time.perf_counter(), server.cpu_seconds()
+        for sent in _send(server.port, records, at_once, auto_merge):
+            ended = time.perf_counter()
+            if 10 * sent // len(records) > 10 * (sent - at_once) // len(records):
+                peak = max(peak, server.resident_megabytes())
+                spent = (ended - seconds, server.cpu_seconds() - cpu)
+                each_ms = (f"{1000 * each / (sent - before):.2f}" for each in spent)
+                table.append([f"{before:,} to {sent:,}", *each_ms, f"{peak:.0f}"])
+                before, seconds, cpu = sent, ended, cpu + spent[1]
     print(markdown(table), f"\nsamestory, start-up included: {ended - started:.1f} s", sep="\n", flush=True)
     if peer:
         theirs = usual_grouping.seconds_for([str(each["title"]) for each in records])
@@ -59,7 +62,7 @@ def main(
         print(f"sentence-transformers: {theirs:.1f} s, so samestory is {ratio:.2f}× as fast")
 
 
-def _send(port: int, records: Records, auto_merge: bool) -> Iterator[int]:
+def _send(port: int, records: Records, at_once: int, auto_merge: bool) -> Iterator[int]:
     """Yields how many have been stored. The collection is deleted afterwards."""
     with closing(HTTPConnection(processes.HOST, port)) as connection:
 
@@ -72,9 +75,9 @@ def _send(port: int, records: Records, auto_merge: bool) -> Iterator[int]:
 
         if call("PUT", _PATH, {"auto_merge": auto_merge})["articles"]:
             raise SystemExit(f"the database already has {_PATH}; delete that first")
-        for start in range(0, len(records), _AT_ONCE):
+        for start in range(0, len(records), at_once):
             yield start + len(
-                call("POST", f"{_PATH}/articles", {"articles": records[start : start + _AT_ONCE]})["results"]
+                call("POST", f"{_PATH}/articles", {"articles": records[start : start + at_once]})["results"]
             )
         call("DELETE", _PATH)
 

@@ -13,9 +13,9 @@ import httpx
 import typer
 from playwright.sync_api import Page, sync_playwright
 
-from app.files import read_records
-from benchmarks.processes import HOST, samestory
-from training.reporting.summaries import markdown
+from benchmarks.parts.processes import HOST, samestory
+from samestory.files import read_records
+from samestory_training.reporting.summaries import markdown
 
 _BATCH = 500
 _PAGES_SCROLLED = 4
@@ -26,14 +26,16 @@ _ROWS = "document.querySelectorAll('.stories li').length"
 
 def main(
     data: Annotated[Path, typer.Argument(exists=True, help="The folder with stream/uci.")],
-    headlines: Annotated[int, typer.Option(min=2000, help="The larger size.")] = 20_000,
+    sizes: Annotated[
+        tuple[int, int], typer.Option(help="Headlines; fewer than 2,000 leave too little to scroll.")
+    ] = (2000, 20_000),
     repeats: Annotated[int, typer.Option(min=1)] = 5,
     database: Annotated[
         str | None, typer.Option(help="Its collections are reused if they are filled.")
     ] = None,
 ) -> None:
-    stream = islice(read_records(data / "stream/uci/articles.jsonl.gz"), headlines)
-    records, sizes = [record.fields for record in stream], (headlines // 10, headlines)
+    stream = islice(read_records(data / "stream/uci/articles.jsonl.gz"), max(sizes))
+    records = [record.fields for record in stream]
     seconds: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     with samestory(**({"database": database} if database else {})) as server, sync_playwright() as playwright:
         url = f"http://{HOST}:{server.port}"

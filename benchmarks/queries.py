@@ -12,23 +12,21 @@ from typing import Annotated, Any
 
 import typer
 
-from app.files import read_records
-from app.records.article import Article
-from app.scoring.engine import Engine
-from app.settings import read_settings
-from app.store.arrivals import Arrival, read_ahead
-from app.store.database import Database
-from app.store.filters import Filter
-from app.store.index import Terms
-from app.store.ingestion import Ingestion, New
-from app.store.lists import in_parts
-from app.store.membership import start_story
-from app.store.paging import Paging
-from app.store.queries import Queries
-from app.store.ranking import Sort, StoryListing
-from app.store.store import Store
-from benchmarks.story_accuracy import COLLECTION
-from training.reporting.summaries import markdown
+from benchmarks.parts.story_accuracy import COLLECTION
+from samestory.collection import Collection, Filter, Listing, Paging, Sort
+from samestory.collection.db.database import Database
+from samestory.collection.db.lists import in_parts
+from samestory.collection.editing.captioning import captioned
+from samestory.collection.editing.membership import start_developments, start_story
+from samestory.collection.index.postings import IndexTerms
+from samestory.collection.ingest.arrivals import Arrival, read_ahead
+from samestory.collection.ingest.rows import New, store_all
+from samestory.collection.store import Store
+from samestory.files import read_records
+from samestory.records.article import Article
+from samestory.scoring.engine import Engine
+from samestory.settings import read_settings
+from samestory_training.reporting.summaries import markdown
 
 _REPEATS = 15
 _PAGE = 20
@@ -62,7 +60,7 @@ def main(
             store = Store(stack.enter_context(closing(Database(location))), engine)
             if not store.present_or_default(COLLECTION).articles:
                 _fill(store, records[-size:])
-            asked.append(_queries(Queries(store), records[-1]))
+            asked.append(_queries(Collection(store, COLLECTION), records[-1]))
         table = [["ms for a page of 20", *(f"{size:,}" for size in sizes), "ratio"]]
         for name in asked[0]:
             small, large = _milliseconds([each[name] for each in asked])
@@ -73,38 +71,41 @@ def main(
 def _fill(store: Store, records: Sequence[dict[str, Any]]) -> None:
     """Stores each record in the story of its `event`, which is quicker than matching."""
     judge, stories = store.configure(COLLECTION, {}).judge(store.engine), dict[str, int]()
+    developments = dict[str, int]()
     for part in in_parts(records):
         arrivals = [Arrival.of(judge.scorer, Article.from_record(record)) for record in part]
-        read_ahead(judge.scorer, arrivals)
-        with store.changing(COLLECTION) as ledger:
+        read_ahead(arrivals)
+        with captioned(store, COLLECTION) as ledger:
             rows = []
             for record, arrival in zip(part, arrivals, strict=True):
                 relation = "same_event" if record["event"] in stories else "new"
                 if relation == "new":
                     stories[record["event"]] = start_story(ledger)[0]
+                    developments[record["event"]] = start_developments(ledger, [""])[0]
                 columns = {"id": record["id"], "story": stories[record["event"]], "relation": relation}
-                rows.append(New(arrival, Terms.of(arrival.reading.analysis), columns))
-            Ingestion(ledger, judge).store_all(rows)
+                columns["development"] = developments[record["event"]]
+                rows.append(New(arrival, IndexTerms.of(arrival.reading), columns))
+            store_all(ledger, rows)
     if store.database.kind == "postgresql":  # as autovacuum would within a minute or so
         with store.database.engine.connect() as connection:
             connection.execution_options(isolation_level="AUTOCOMMIT").exec_driver_sql("VACUUM ANALYZE")
 
 
-def _queries(queries: Queries, last: dict[str, Any]) -> dict[str, Callable[[], object]]:
+def _queries(queries: Collection, last: dict[str, Any]) -> dict[str, Callable[[], object]]:
     published = Article.from_record(last).published
     assert published
     recent = Filter(since=published.start, until=published.end)  # the headlines have days, not times
 
     def stories(wanted: Filter, sort: Sort | None = None, min_size: int = 1) -> Callable[[], object]:
-        return lambda: queries.stories(COLLECTION, StoryListing(wanted, sort, min_size, _PAGE))
+        return lambda: queries.stories(Listing(wanted, sort, min_size, _PAGE))
 
     def articles(wanted: Filter) -> Callable[[], object]:
-        return lambda: queries.articles(COLLECTION, wanted, Paging(_PAGE))
+        return lambda: queries.articles(wanted, Paging(_PAGE))
 
-    collection, number = queries.last_change(COLLECTION)
+    collection, number = queries.last_change()
     cursor = f"{collection}-{number - 500}-{int(time.time())}"
     return {
-        "the collection": lambda: queries.collection(COLLECTION),
+        "the collection": lambda: queries.info(),
         "stories by `size`": stories(Filter(), "size"),
         "stories by `latest`, `min_size` 5": stories(Filter(), "latest", 5),
         "stories of the last day by `sources`": stories(recent, "sources"),
@@ -113,14 +114,20 @@ def _queries(queries: Queries, last: dict[str, Any]) -> dict[str, Callable[[], o
         "stories of a `language` by `latest`": stories(Filter(language="en"), "latest"),
         "stories with a common `q` by `latest`": stories(Filter(q="new"), "latest"),
         "stories of the last day with `q`": stories(replace(recent, q="apple OR google"), "size"),
+        "developments of the last day by `sources`": lambda: queries.developments(
+            Listing(recent, "sources", limit=_PAGE)
+        ),
         "articles of the last day": articles(recent),
         "articles of a `source`": articles(Filter(source="Reuters")),
         "articles with a `url`": articles(Filter(url=last["url"])),
         "articles with `relation` `new`": articles(Filter(relation="new")),
         "articles with a common `q`": articles(Filter(q="new")),
+        "articles with `q=new -to`": articles(Filter(q="new -to")),
+        "articles with `q=-to`": articles(Filter(q="-to")),
+        "stories with `q=new -to`": stories(Filter(q="new -to"), "latest"),
         "articles with a rare `q`": articles(Filter(q=f'"{last["title"]}"')),
-        "changes from the start, `full`": lambda: queries.changes(COLLECTION, "", _PAGE, full=True),
-        "changes near the end": lambda: queries.changes(COLLECTION, cursor, _PAGE),
+        "changes from the start, `full`": lambda: queries.changes("", _PAGE, full=True),
+        "changes near the end": lambda: queries.changes(cursor, _PAGE),
     }
 
 

@@ -8,11 +8,11 @@ from typing import Annotated
 import typer
 from platformdirs import user_cache_path
 
-from app.cpus import usable_cpus
-from app.scoring.bundle import DEFAULT_MODEL
-from benchmarks import endurance, throughput
-from benchmarks.workload import Workload
-from training.reporting.summaries import Table, markdown
+from benchmarks.parts import endurance, throughput
+from benchmarks.parts.workload import Workload
+from samestory.cpus import usable_cpus
+from samestory.scoring.bundles.bundle import ENGLISH_MODEL
+from samestory_training.reporting.summaries import Table, markdown
 
 
 class Part(StrEnum):
@@ -28,7 +28,7 @@ def main(
     data: Annotated[Path, typer.Argument(help="The folder that holds events/.")],
     only: Annotated[list[Part] | None, typer.Option(help="Run just these parts.")] = None,
     seconds: Annotated[float, typer.Option(help="Of each throughput row.")] = 20,
-    model: Annotated[str, typer.Option(help="For the part `pairs`.")] = DEFAULT_MODEL,
+    model: Annotated[str, typer.Option(help="For the part `pairs`.")] = ENGLISH_MODEL,
     overload_seconds: float = 60,
     soak_seconds: float = 600,
     infinity: Annotated[Path | None, typer.Option(help="The virtual environment for infinity.")] = None,

@@ -1,4 +1,4 @@
-"""How well a batch is grouped: `python -m benchmarks.stories DATA`. Prints the tables of docs/stories.md."""
+"""How well a batch is grouped: `python -m benchmarks.stories DATA`. See docs/internals/accuracy.md."""
 
 from collections.abc import Sequence
 from contextlib import closing
@@ -8,21 +8,21 @@ from typing import Annotated
 
 import typer
 
-from app.scoring.bundle import DEFAULT_MODEL
-from app.scoring.engine import Engine
-from app.settings import read_settings
-from app.stories.judge import Judge
-from benchmarks.story_accuracy import batch_score, candidate_shares
-from benchmarks.story_peers import PEERS, measure_peer
-from benchmarks.story_sets import EventSet, event_sets
-from training.reporting.summaries import markdown
+from benchmarks.parts.story_accuracy import batch_score, candidate_shares
+from benchmarks.parts.story_peers import PEERS, measure_peer
+from benchmarks.parts.story_sets import EventSet, event_sets
+from samestory.scoring.engine import Engine
+from samestory.scoring.judge import Judge
+from samestory.settings import read_settings
+from samestory.tasks import AUTO_MODEL
+from samestory_training.reporting.summaries import markdown
 
 _CACHE_BYTES = 1 << 30  # so that no article is embedded twice
 
 
 def main(
     data: Annotated[Path, typer.Argument(exists=True, help="The folder with events/.")],
-    model: str = DEFAULT_MODEL,
+    model: str = AUTO_MODEL,
     valid: Annotated[bool, typer.Option(help="On the validation articles, for choosing settings.")] = False,
     peers: Annotated[bool, typer.Option(help="Also the other methods, which take minutes.")] = True,
     candidates: Annotated[bool, typer.Option(help="Also the candidate search against all pairs.")] = False,

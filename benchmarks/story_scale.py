@@ -12,10 +12,11 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from app.files import read_records
-from app.scoring.bundle import DEFAULT_MODEL, find_bundle, load_bundle
-from benchmarks import usual_grouping
-from training.reporting.summaries import markdown
+from benchmarks.parts import usual_grouping
+from samestory.files import read_records
+from samestory.scoring.bundles.bundle import ENGLISH_MODEL, find_bundle, load_bundle
+from samestory.tasks import AUTO_MODEL
+from samestory_training.reporting.summaries import markdown
 
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 _HEADER = ["headlines", "seconds", "ms each", "CPU ms each", "peak MB"]
@@ -36,7 +37,7 @@ class Run(NamedTuple):
 def main(
     data: Annotated[Path, typer.Argument(exists=True, help="The folder with stream/uci.")],
     headlines: Annotated[int, typer.Option(min=10)] = 20_000,
-    model: Annotated[str, typer.Option(help="The peer uses this model's encoder.")] = DEFAULT_MODEL,
+    model: Annotated[str, typer.Option(help="The peer uses this model's encoder.")] = AUTO_MODEL,
     growth: Annotated[bool, typer.Option(help="Against a tenth of the headlines, not the peer.")] = False,
 ) -> None:
     stream = islice(read_records(data / "stream/uci/articles.jsonl.gz"), headlines)
@@ -48,7 +49,7 @@ def main(
         small, large = (run.seconds / run.headlines for run in runs)
         print(f"\neach headline takes {large / small:.2f} times as long")
         return
-    encoder = load_bundle(find_bundle(model)).encoder.name
+    encoder = load_bundle(find_bundle(ENGLISH_MODEL if model == AUTO_MODEL else model)).encoder.name
     theirs = usual_grouping.seconds_for([str(each["title"]) for each in records], encoder)
     print(f"\n{encoder}: {theirs:.1f} s, so samestory is {theirs / runs[0].seconds:.2f}× as fast")
 

@@ -12,9 +12,9 @@ from scipy.spatial.distance import pdist
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import cosine_distances
 
-from app.encoding.encoder import DEFAULT_ENCODER
-from benchmarks.story_sets import EventSet
-from training.fitting.embeddings import open_embedder
+from benchmarks.parts.story_sets import EventSet
+from samestory.encoding.encoder import DEFAULT_ENCODER
+from samestory_training.fitting.embeddings import open_embedder
 
 Distances = Callable[[list[str]], NDArray[np.float64]]  # condensed, as scipy has them
 _THRESHOLDS = np.arange(0.005, 1, 0.005).tolist()

@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 import orjson
 
-from app.settings import Settings
-from benchmarks import processes
-from benchmarks.clients import Call, all_succeeded, drive
-from benchmarks.throughput import CLIENTS
-from benchmarks.workload import Workload, record
-from training.reporting.summaries import Table
+from benchmarks.parts import processes
+from benchmarks.parts.clients import Call, all_succeeded, drive
+from benchmarks.parts.throughput import CLIENTS
+from benchmarks.parts.workload import Workload, record
+from samestory.settings import Settings
+from samestory_training.reporting.summaries import Table
 
 _READINGS = 10
 _CROWD, _EACH_WORST = 200, 4
@@ -56,8 +56,7 @@ def _same(call: Call, _: int) -> Call:
 
 
 def _unseen(workload: Workload, method: str, start: int, number: int) -> Call:
-    word = "".join(chr(ord("a") + int(digit)) for digit in str(start + number))
-    return workload.single(start + number, method, stamp=f"{word} ")
+    return workload.unseen(start + number, method)
 
 
 def _worst_calls(workload: Workload) -> list[Call]:

@@ -6,15 +6,15 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.client import HTTPConnection
 from pathlib import Path
 
 import psutil
 
-from app.encoding.encoder import DEFAULT_ENCODER
+from samestory.encoding.encoder import DEFAULT_ENCODER
 
 HOST = "127.0.0.1"
 _PATIENCE_SECONDS = 600
@@ -25,9 +25,24 @@ class Server:
     port: int
     pid: int
     start_seconds: float
+    _cpu: dict[int, float] = field(default_factory=dict)
 
     def resident_megabytes(self) -> float:
-        return float(psutil.Process(self.pid).memory_info().rss / 1e6)
+        """Of all its processes. On Linux, a page that they share counts once."""
+        sizes = self._of_each(lambda each: getattr(size := each.memory_full_info(), "pss", size.rss))
+        return sum(sizes.values()) / 1e6
+
+    def cpu_seconds(self) -> float:
+        """A process that has ended counts as it was when last seen."""
+        self._cpu.update(self._of_each(lambda each: sum(each.cpu_times()[:2])))
+        return sum(self._cpu.values())
+
+    def _of_each(self, measure: Callable[[psutil.Process], float]) -> dict[int, float]:
+        found, server = {}, psutil.Process(self.pid)
+        for process in (server, *server.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                found[process.pid] = measure(process)
+        return found
 
 
 def samestory(**settings: object) -> AbstractContextManager[Server]:
@@ -36,7 +51,7 @@ def samestory(**settings: object) -> AbstractContextManager[Server]:
 
 
 def usual_stack(encoder: str = DEFAULT_ENCODER.name) -> AbstractContextManager[Server]:
-    command = [sys.executable, "-m", "uvicorn", "--factory", "benchmarks.usual_stack:create_app"]
+    command = [sys.executable, "-m", "uvicorn", "--factory", "benchmarks.parts.usual_stack:create_app"]
     return _serving(command, "/health", {"PEER_ENCODER": encoder})
 
 

@@ -4,10 +4,10 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from app.files import read_records
-from app.text.cleaning import has_words
-from training.data.dataset import Split
-from training.evaluation import metrics
+from samestory.files import read_records
+from samestory.text.cleaning import has_words
+from samestory_training.data.dataset import Split
+from samestory_training.evaluation import metrics
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ import sys
 import time
 from collections.abc import Sequence
 
-from app.encoding.encoder import DEFAULT_ENCODER
+from samestory.encoding.encoder import DEFAULT_ENCODER
 
 _LEAST_COSINE = 0.6
 
 
 def seconds_for(titles: Sequence[str], encoder: str = DEFAULT_ENCODER.name) -> float:
     """In a process of its own, start-up included."""
-    command, started = [sys.executable, "-m", "benchmarks.usual_grouping", encoder], time.perf_counter()
+    command, started = [sys.executable, "-m", "benchmarks.parts.usual_grouping", encoder], time.perf_counter()
     subprocess.run(command, input=json.dumps(titles), text=True, check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - started
 

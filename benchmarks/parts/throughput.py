@@ -9,13 +9,12 @@ from statistics import median
 import numpy as np
 import orjson
 
-from app.cpus import usable_cpus
-from app.scoring.bundle import find_bundle, load_bundle
-from app.scoring.terms import Floats
-from benchmarks import processes
-from benchmarks.clients import Call, all_succeeded, drive
-from benchmarks.workload import Workload
-from training.reporting.summaries import Table
+from benchmarks.parts import processes
+from benchmarks.parts.clients import Call, all_succeeded, drive
+from benchmarks.parts.workload import Workload
+from samestory.analysis.terms import Floats
+from samestory.scoring.bundles.bundle import find_bundle, load_bundle
+from samestory_training.reporting.summaries import Table
 
 CLIENTS = 8
 _WARM_SECONDS = 3
@@ -36,10 +35,9 @@ def throughput(workload: Workload, seconds: float, infinity_environment: Path) -
             _check_peer(name, server.port, call, cosines)
             rows[name] = *_rate(server.port, call, seconds), accuracy["cosine"]
     faster_peer = max(rate for rate, _, _ in rows.values())
-    # With no cache, every article is cleaned, counted and embedded afresh each time it is sent.
-    with processes.samestory(cache_bytes=0) as server:
-        for method in ("paper", "hybrid", "fast"):
-            call = partial(workload.single, method=method)
+    for method in ("paper", "hybrid", "fast"):
+        with processes.samestory() as server:
+            call = partial(workload.unseen, method=method)
             rows[f"`{method}`, unseen articles"] = *_rate(server.port, call, seconds), accuracy[method]
     with processes.samestory() as server:
         batches = [workload.batch(start * _CACHED_BATCH, _CACHED_BATCH) for start in range(CLIENTS)]
@@ -62,13 +60,15 @@ def pairs(workload: Workload, seconds: float, model: str) -> Table:
     with processes.usual_stack(load_bundle(find_bundle(model)).encoder.name) as server:
         peer = _rate(server.port, partial(_peer_call, workload, "/similarity"), seconds)
     rows = {"sentence-transformers behind FastAPI": peer}
-    for workers in sorted({1, usable_cpus()}):
-        with processes.samestory(cache_bytes=0, preload=model, workers=workers) as server:
-            for method in ("hybrid", "fast"):
-                call = partial(workload.single, method=method, model=model)
-                rows[f"`{method}`, workers: {workers}"] = _rate(server.port, call, seconds)
-    return [[f"`{model}`, unseen articles", "pairs a second", "times the peer", "median ms"]] + [
-        [name, f"{rate:,.1f}", f"{rate / peer[0]:,.1f}", f"{latency * 1000:,.0f}"]
+    memory = {}
+    for name, settings in {"defaults": {}, "one worker": {"workers": 1, "threads": 1}}.items():
+        for method in ("hybrid", "fast"):
+            with processes.samestory(preload=model, **settings) as server:
+                call = partial(workload.unseen, method=method, model=model)
+                rows[f"`{method}`, {name}"] = _rate(server.port, call, seconds)
+                memory[f"`{method}`, {name}"] = f"{server.resident_megabytes():.0f}"
+    return [[f"`{model}`, unseen articles", "pairs a second", "times the peer", "median ms", "MB"]] + [
+        [name, f"{rate:,.1f}", f"{rate / peer[0]:,.1f}", f"{latency * 1000:,.0f}", memory.get(name, "")]
         for name, (rate, latency) in rows.items()
     ]
 

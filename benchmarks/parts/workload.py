@@ -7,18 +7,18 @@ from typing import Any
 
 import orjson
 
-from app.encoding.cache import Cache
-from app.encoding.encoder import DEFAULT_ENCODER
-from app.scoring.analyser import pair_cosines
-from app.scoring.bundle import DEFAULT_MODEL, find_bundle, load_bundle
-from app.scoring.scorer import Scorer
-from app.scoring.terms import Floats
-from benchmarks.clients import Call
-from training.data.dataset import Document, Pair
-from training.data.loading import load_dataset
-from training.evaluation.measuring import CACHE_BYTES, macro_f1_by_set, pairs_by_set
-from training.evaluation.metrics import best_shared_threshold, labels_of, macro_f1
-from training.fitting.embeddings import open_embedder, open_embedders
+from benchmarks.parts.clients import Call
+from samestory.analysis.terms import Floats
+from samestory.encoding.cache import Cache
+from samestory.encoding.encoder import DEFAULT_ENCODER
+from samestory.scoring.analyser import pair_cosines
+from samestory.scoring.bundles.bundle import ENGLISH_MODEL, find_bundle, load_bundle
+from samestory.scoring.scorer import Scorer
+from samestory_training.data.dataset import Document, Pair
+from samestory_training.data.loading import load_dataset
+from samestory_training.evaluation.measuring import CACHE_BYTES, macro_f1_by_set, pairs_by_set
+from samestory_training.evaluation.metrics import best_shared_threshold, labels_of, macro_f1
+from samestory_training.fitting.embeddings import open_embedder, open_embedders
 
 
 class Workload:
@@ -30,10 +30,9 @@ class Workload:
     def pair(self, number: int) -> Pair:
         return self.pairs[number % len(self.pairs)]
 
-    def single(
-        self, number: int, method: str = "hybrid", stamp: str = "", model: str = DEFAULT_MODEL
-    ) -> Call:
-        """`stamp` goes before both titles, which makes the articles new to a cache."""
+    def unseen(self, number: int, method: str = "hybrid", model: str = ENGLISH_MODEL) -> Call:
+        """A word of its own goes before both titles, which makes the articles new to a cache."""
+        stamp = "".join(chr(ord("a") + int(digit)) for digit in str(number % 10**7)) + " "
         body = {**_sides(self.pair(number), stamp), "method": method, "model": model}
         return "/similarity/granular", orjson.dumps(body)
 
@@ -43,7 +42,7 @@ class Workload:
 
     def accuracy(self) -> tuple[dict[str, float], Floats]:
         """Mean test macro-F1 of each method and of the peers' cosine; and that cosine for every pair."""
-        bundle = load_bundle(find_bundle(DEFAULT_MODEL))
+        bundle = load_bundle(find_bundle(ENGLISH_MODEL))
         with open_embedder(DEFAULT_ENCODER) as embedder, open_embedders(bundle.encoders) as own:
 
             def cosines(pairs: list[Pair]) -> Floats:

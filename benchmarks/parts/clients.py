@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPException
 from itertools import count
 
-from benchmarks.processes import HOST
+from benchmarks.parts.processes import HOST
 
 Call = tuple[str, bytes | None]  # a path, and a body to POST
 CONNECTION_FAILED = 0

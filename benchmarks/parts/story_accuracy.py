@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from app.records.article import Article
-from app.scoring.reading import Reading
-from app.stories.candidates import score_candidates
-from app.stories.grouping import group_articles
-from app.stories.judge import Judge
-from app.stories.neighbours import term_matrix
-from app.stories.pairs import ScoredPairs
-from app.stories.twins import twins_of
-from benchmarks.story_sets import EventSet
+from benchmarks.parts.story_sets import EventSet
+from samestory.records.article import Article
+from samestory.scoring.judge import Judge
+from samestory.scoring.reading import Reading
+from samestory.stories.batch.candidates import score_candidates
+from samestory.stories.batch.grouping import group_articles
+from samestory.stories.batch.neighbours import term_matrix
+from samestory.stories.batch.twins import twins_of
+from samestory.stories.pairs import ScoredPairs
 
 COLLECTION = "benchmark"
 
@@ -25,7 +25,7 @@ def candidate_shares(judge: Judge, events: EventSet) -> tuple[float, float]:
     readings = Reading.of_many(judge.scorer, _articles(events))
     texts = [readings[group[0]] for group in twins_of(readings)]
     pairs = ScoredPairs(judge, texts)
-    score_candidates(pairs, term_matrix([each.analysis for each in texts]))
+    score_candidates(pairs, term_matrix(texts))
     found, scored = int(pairs.is_link.sum()), len(pairs.verdicts)
     everything = pairs.score(*np.triu_indices(len(texts), 1), "Scoring all pairs")
     return found / int(pairs.is_link.sum()), scored / len(everything)
