@@ -31,16 +31,16 @@ def _forms() -> Iterator[tuple[str, str, Kind]]:
     from icu4py.messageformat import MessageFormat
 
     for locale in wordlists.LOCALES:
-
-        def written(style: str, value: datetime | int, locale: str = locale) -> str:
-            return MessageFormat(f"{{x,{style}}}", f"{locale}@calendar=gregorian").format({"x": value})
-
+        weekday, dated_month, lone_month, spelled = (
+            MessageFormat(f"{{x,{style}}}", f"{locale}@calendar=gregorian").format
+            for style in ("date,EEEE", "date,MMMM", "date,LLLL", "spellout")
+        )
         for day, term in enumerate(wordlists.WEEKDAYS, 1):
-            yield written("date,EEEE", datetime(2024, 1, day, 12)), term, Kind.WEEKDAY
+            yield weekday({"x": datetime(2024, 1, day, 12)}), term, Kind.WEEKDAY
         for month, term in enumerate(wordlists.MONTHS, 1):
-            for style in ("date,MMMM", "date,LLLL"):
-                yield written(style, datetime(2024, month, 15)), term, Kind.MONTH
+            for written in (dated_month, lone_month):
+                yield written({"x": datetime(2024, month, 15)}), term, Kind.MONTH
         for number in _NUMBERS:
-            yield written("spellout", number), str(number), Kind.NUMBER
+            yield spelled({"x": number}), str(number), Kind.NUMBER
     for term, words in wordlists.OTHER_WEEKDAYS.items():
         yield from ((word, term, Kind.WEEKDAY) for word in words)
