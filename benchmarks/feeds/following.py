@@ -1,4 +1,4 @@
-"""A stream as local feeds that change, some of them faulty: `python -m benchmarks.following DATA`."""
+"""A stream as local feeds that change, some faulty: `python -m benchmarks.feeds.following DATA`."""
 
 import gzip
 import hashlib

@@ -1,4 +1,4 @@
-"""What watches cost a write, and how soon an alert comes: `python -m benchmarks.watches DATA`."""
+"""What watches cost a write, and how soon an alert comes: `python -m benchmarks.feeds.watches DATA`."""
 
 import gzip
 import json

@@ -1,4 +1,4 @@
-"""A watch on everything, against the collection's own answers: `python -m benchmarks.alerts DATA`."""
+"""A watch on everything, against the arrivals' answers: `python -m benchmarks.feeds.alerts DATA`."""
 
 from collections.abc import Container, Sequence
 from contextlib import closing
