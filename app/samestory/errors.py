@@ -10,6 +10,10 @@ class SamestoryError(Exception):
     def __str__(self) -> str:
         return self.detail
 
+    def as_dict(self) -> dict[str, str]:
+        """The `error` of an item that fails alone."""
+        return {"code": self.code, "detail": self.detail}
+
 
 class InputError(SamestoryError):
     """An article, option or file cannot be used as it is."""

@@ -67,9 +67,7 @@ class WaitingRows:
             zip(outcomes, self._rows(), strict=True)
         ):
             error = faults.get(place, error)
-            failure = (
-                {"code": error.code, "detail": error.detail, "line": line, "file": file} if error else None
-            )
+            failure = {**error.as_dict(), "line": line, "file": file} if error else None
             self._relations[outcome.relation if outcome else None] += 1
             self._developments += bool(outcome and outcome.repeats is None)
             self._warnings.update(outcome.warnings if outcome else ())

@@ -89,9 +89,7 @@ def dedup(
             ),
             total=len(read),
         )
-    errors = [
-        None if isinstance(each, Article) else {"code": each.code, "detail": each.detail} for each in read
-    ]
+    errors = [None if isinstance(each, Article) else each.as_dict() for each in read]
     _report(outcomes, errors)
     if frame is None:
         return list(map(with_outcome, records, outcomes, errors))

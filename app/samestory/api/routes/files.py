@@ -99,8 +99,7 @@ def _described(rows: Mapping[int, Row]) -> tuple[list[object], list[object], lis
         try:
             articles.append(_article(row) | origin)
         except InputError as error:
-            cause = {"code": error.code, "detail": error.detail}
-            errors.append({"id": row.article and row.article.id, "error": cause} | origin)
+            errors.append({"id": row.article and row.article.id, "error": error.as_dict()} | origin)
         else:
             codes = row.article_or_raise().warnings
             warnings += ({"line": row.line, "code": code, "message": RECORD_WARNINGS[code]} for code in codes)

@@ -126,7 +126,7 @@ def _results(
             )
             usable.append(result)
         except InputError as error:
-            result["error"] = {"code": error.code, "detail": error.detail}
+            result["error"] = error.as_dict()
     for result, verdict in zip(usable, verdicts(scorer, pairs, question), strict=True):
         result.update(verdict)
     return results

@@ -82,7 +82,7 @@ def usable_id(record: object) -> str | None:
 
 
 def failed_article(article_id: str | None, position: int, error: InputError) -> dict[str, object]:
-    return {"id": article_id, "position": position, "error": {"code": error.code, "detail": error.detail}}
+    return {"id": article_id, "position": position, "error": error.as_dict()}
 
 
 def described(codes: tuple[WarningCode, ...]) -> list[dict[str, str]]:
