@@ -7,11 +7,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from threading import Thread
 
-from sqlalchemy import select
-
 from samestory.collection.db.erasing import erase_deleted
-from samestory.collection.db.schema import collections
-from samestory.collection.db.state import State, family_of, index_key_of
+from samestory.collection.db.state import State, all_collections, family_of, index_key_of
 from samestory.collection.dividing import divide_some
 from samestory.collection.editing.retention import sweep
 from samestory.collection.reindexing import adopt, read_some, renew_some
@@ -98,7 +95,7 @@ class _Pass:
         with _logged("collections are unavailable"):
             if database.exists:
                 with database.reading() as connection:
-                    found = [State(**row._asdict()) for row in connection.execute(select(collections))]
+                    found = all_collections(connection)
         for collection in (each for each in found if engine.is_loaded(each.model)):
             with _logged(f"the collection {collection.name} was not re-indexed"):
                 collection = self._adopted(collection)

@@ -149,6 +149,10 @@ def find_collection(connection: Connection, name: str, lock: bool = False) -> St
     return State(**row._asdict()) if row else None
 
 
+def all_collections(connection: Connection) -> list[State]:
+    return [State(**row._asdict()) for row in connection.execute(select(collections))]
+
+
 def lock_or_create(connection: Connection, fresh: State) -> State:
     """The collection of that name, locked. It has `fresh`'s settings unless another writer made it first."""
     while (found := find_collection(connection, fresh.name, lock=True)) is None:

@@ -7,8 +7,8 @@ from sqlalchemy import Connection, select
 from samestory.collection.db.changes import prunable, prune_some
 from samestory.collection.db.database import Database
 from samestory.collection.db.ledger import Ledger
-from samestory.collection.db.schema import articles, collections
-from samestory.collection.db.state import State, find_collection
+from samestory.collection.db.schema import articles
+from samestory.collection.db.state import State, all_collections, find_collection
 from samestory.collection.editing.membership import delete_articles
 from samestory.records.dates import DAY, Published
 
@@ -35,7 +35,7 @@ def sweep(database: Database, now: float, stop: Event | None = None) -> int:
     if not database.exists:
         return 0
     with database.reading() as connection:
-        found = [State(**row._asdict()) for row in connection.execute(select(collections))]
+        found = all_collections(connection)
         names = [
             each.name for each in found if _expired(connection, each, now) or prunable(connection, each, now)
         ]
