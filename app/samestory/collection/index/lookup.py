@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from samestory.collection.db.schema import lookup_key, source_key
-from samestory.collection.index.members import Members
+from samestory.collection.index.members import AT_ONE_ADDRESS, Members
 from samestory.collection.index.postings import IndexTerms, TermQuery
 from samestory.copies import covers
 from samestory.scoring.reading import Reading
@@ -14,7 +14,6 @@ from samestory.stories.live.members import ALL_TIME, UNSTORED, Member
 from samestory.stories.templates import as_witnessed
 
 _CANDIDATES = 10  # on validation feeds, 16 gained nothing
-_AT_ONE_ADDRESS = 16
 _LATEST_OF_SOURCE = 4
 
 
@@ -82,7 +81,7 @@ class Lookup:
 
     def _find_pages(self) -> None:
         """The later articles of the list, too, can show that an address names no one article."""
-        found = self._latest_alike(self.probes, _address, self.members.at_addresses, _AT_ONE_ADDRESS)
+        found = self._latest_alike(self.probes, _address, self.members.at_addresses, AT_ONE_ADDRESS)
         last = {_address(probe.own.reading): [probe.own, *others] for probe, others in found.items()}
         for probe, others in found.items():
             known = list(dict.fromkeys([probe.own, *others, *last[_address(probe.own.reading)]]))

@@ -18,6 +18,7 @@ from samestory.scoring.scorer import Scorer
 from samestory.stories.live.members import MEMBERS_SAMPLED, UNSTORED, Member
 from samestory.stories.live.openings import OPENING_MEMBERS
 
+AT_ONE_ADDRESS = 16  # the latest that are read
 _READING_BYTES = 2000  # with its vector
 _IS_ASKED = articles.c.key.in_(bindparam("keys", expanding=True))
 _READ_AS = articles.c["digest", "starts", "ends", "dated", "url", "source", "templates"]

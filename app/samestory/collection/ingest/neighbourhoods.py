@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from samestory.collection.db.lists import scan_each
 from samestory.collection.db.schema import lookup_key
 from samestory.collection.editing.settled import settled_about
-from samestory.collection.index.members import OPENING, ORIGINALS_OF_STORY, Members
+from samestory.collection.index.members import AT_ONE_ADDRESS, OPENING, ORIGINALS_OF_STORY, Members
 from samestory.records.addresses import is_home_page
 from samestory.scoring.judge import Judge
 from samestory.stories.live.matching import Probe
@@ -23,7 +23,6 @@ _PARTNERS = 3
 _NEAR_ARTICLES = 16
 _LATEST, _EVEN = 6, 16  # of each story's originals
 _MEMBERS_READ = 500
-_AT_ONE_ADDRESS = 16
 _UNTIL = f"{ORIGINALS_OF_STORY} AND starts <= listed.latest ORDER BY starts DESC, key DESC"
 _SCANS = (
     OPENING,
@@ -102,7 +101,7 @@ class Neighbourhoods:
         keys = {self._placed(each).copy_of or each.key for each in self._members.read(self._chosen)}
         addresses = {key for each in self._members.read(keys) if (key := lookup_key(each.reading.address))}
         keys.update(
-            x.key for own in self._members.at_addresses(addresses, _AT_ONE_ADDRESS).values() for x in own
+            x.key for own in self._members.at_addresses(addresses, AT_ONE_ADDRESS).values() for x in own
         )
         found = map(self._placed, self._members.read(sorted(keys)))
         return [each for each in found if each.story in self._windows and not each.is_adrift]
