@@ -6,7 +6,7 @@ Merging alone cannot take back an article that joined the wrong story before its
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, pairwise, permutations
+from itertools import combinations, islice, pairwise, permutations
 
 import numpy as np
 
@@ -103,10 +103,12 @@ class Sample:
             if len(older) + len(newer) >= LARGE_STORY
             and (days := days_late(members[newer[-1]], members[older[0]])) > 0
         ]
-        if cases:  # in one call, since a call costs as much as a hundred pairs
-            self.pairs.score(*np.hstack([ends for *_, ends in cases]))
+        if not cases:
+            return
+        # In one call, since a call costs as much as a hundred pairs.
+        chances = iter(self.pairs.score(*np.hstack([ends for *_, ends in cases]))["probability"].tolist())
         for older, newer, days, ends in cases:
-            if has_drifted(self.pairs.judge, self.pairs.score(*ends)["probability"].tolist(), days):
+            if has_drifted(self.pairs.judge, list(islice(chances, ends.shape[1])), days):
                 # Those that joined it late, while it was small, may leave for the newer one.
                 is_early = np.array([days_late(members[place], members[older[0]]) <= 0 for place in older])
                 yield _between(older[is_early | (len(older) > _WHOLE_STORY)], newer)
