@@ -65,7 +65,6 @@ model-world: needs-data build/rss_2026.jsonl $(SHORT_PAIRS) $(VENV)/.serve
 		--base build/world-pairs --out models/world
 
 build/rss_2026.jsonl: $(NEWS)/rss_labels.csv $(VENV)/.serve
-	mkdir -p build
 	$(BIN)/python -m samestory_training.news.rss_feed $(DATA) $@
 
 $(HEADLINES): $(NEWS)/headline_pairs.py $(VENV)/.serve

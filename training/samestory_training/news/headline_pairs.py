@@ -11,10 +11,10 @@ import numpy as np
 import typer
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from samestory.files import write_rows
 from samestory_training.data.dataset import SPLITS, Document, Pair
 from samestory_training.data.loading import load_dataset
 from samestory_training.evaluation.feeds import feeds_of
+from samestory_training.news.saving import save_rows
 
 _NEIGHBOURS = 5
 _LEAST_COSINE = 0.15
@@ -54,10 +54,7 @@ def main(feed: Path, out: Path, translate_to: str | None = None) -> None:
         for x, split in pairs
         if x.a.title in titles and x.b.title in titles
     ]
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with write_rows(out) as write:
-        for row in rows:
-            write(row)
+    save_rows(rows, out)
 
 
 if __name__ == "__main__":

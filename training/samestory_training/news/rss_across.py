@@ -9,7 +9,8 @@ from pathlib import Path
 
 import typer
 
-from samestory.files import read_records, write_rows
+from samestory.files import read_records
+from samestory_training.news.saving import save_rows
 
 
 def main(data: Path, out: Path) -> None:
@@ -20,10 +21,7 @@ def main(data: Path, out: Path) -> None:
         | {"same_event": pair["same_event"], "split": pair["split"]}
         for pair in pairs
     ]
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with write_rows(out) as write:
-        for row in rows:
-            write(row)
+    save_rows(rows, out)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import typer
 
-from samestory.files import read_records, write_rows
+from samestory.files import read_records
+from samestory_training.news.saving import save_rows
 
 
 def main(data: Path, out: Path) -> None:
@@ -16,10 +17,7 @@ def main(data: Path, out: Path) -> None:
     }
     items = (row.fields for row in read_records(data / "stream/rss_2026/articles.jsonl.gz"))
     rows = [{**item, **labels[item["id"]], "split": "train"} for item in items if item["id"] in labels]
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with write_rows(out) as write:
-        for row in rows:
-            write(row)
+    save_rows(rows, out)
 
 
 if __name__ == "__main__":
